@@ -1,0 +1,30 @@
+import { mkdirSync, mkdtempSync, renameSync, rmSync, existsSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export const root = fileURLToPath(new URL('../..', import.meta.url))
+
+/** Where set-up keeps what it fetches. Git ignores it. */
+export const toolsFolder = process.env.BERTH_TOOLS_DIR ?? join(root, '.tools')
+
+/** Something that set-up cannot provide. The message says what to install. */
+export class SetupError extends Error {}
+
+/**
+ * Fills `target` by way of a scratch folder, so that a cut-off or parallel run never leaves half.
+ * @param {string} target
+ * @param {(scratch: string) => string} fill returns the finished folder, inside `scratch`
+ * @returns {void}
+ */
+export function installOnce(target, fill) {
+  if (existsSync(target)) return
+  mkdirSync(dirname(target), { recursive: true })
+  const scratch = mkdtempSync(`${target}.partial-`)
+  try {
+    renameSync(fill(scratch), target)
+  } catch (error) {
+    if (!existsSync(target)) throw error
+  } finally {
+    rmSync(scratch, { recursive: true, force: true })
+  }
+}
