@@ -1,0 +1,71 @@
+import { z } from 'zod'
+import type { Gap, Time } from '../../engine/model/index.ts'
+import type { Overview } from '../../engine/queue/overview.ts'
+import type { QueuePage } from '../../engine/queue/rows.ts'
+import type { QueueSeries } from '../../engine/queue/series.ts'
+import type { PendingPod } from '../../engine/queue/state.ts'
+import { method } from './method.ts'
+
+export interface SearchHit {
+  /** `Pod`, `Node`, or a workload's kind. */
+  readonly kind: string
+  readonly namespace: string
+  readonly name: string
+  readonly uid: string
+  readonly node: string | null
+  /** A pod's phase or reason. */
+  readonly status: string | null
+  readonly createdAt: Time | null
+  /** Set for a pod that only history still holds. */
+  readonly endedAt: Time | null
+}
+
+export interface RecordedRange {
+  /** The oldest moment kept, and the newest. Null when nothing is recorded. */
+  readonly from: Time | null
+  readonly to: Time | null
+  readonly gaps: readonly Gap[]
+}
+
+const text = z.string().max(1000)
+
+export const queueQuestions = {
+  overview: method<Overview>()(z.object({})),
+  /** Single pods in the scheduler's order; with `group`, those of one row of `queue`. */
+  pending: method<{ items: PendingPod[]; total: number }>()(
+    z.object({
+      namespace: text.optional(),
+      group: text.optional(),
+      limit: z.int().positive().optional()
+    })
+  ),
+  queue: method<QueuePage>()(
+    z.object({
+      filter: text.optional(),
+      state: text.optional(),
+      offset: z.int().nonnegative().default(0),
+      limit: z.int().positive().max(1000).default(200)
+    })
+  ),
+  /** The `span` milliseconds up to the moment asked about. */
+  queueSeries: method<QueueSeries>()(
+    z.object({
+      span: z.number().positive().default(3_600_000),
+      buckets: z.int().min(1).max(1000).default(60)
+    })
+  ),
+  recordedRange: method<RecordedRange>()(z.object({})),
+  /** `text` is part of a name; the other fields narrow pods. With `ended`, history is searched too. */
+  search: method<{ hits: SearchHit[]; truncated: boolean }>()(
+    z.object({
+      text: text.default(''),
+      namespace: text.optional(),
+      node: text.optional(),
+      workload: text.optional(),
+      from: z.number().optional(),
+      to: z.number().optional(),
+      ended: z.boolean().default(false),
+      limit: z.int().positive().max(1000).default(50)
+    })
+  )
+}

@@ -1,0 +1,49 @@
+import type { Backend, Preferences, Reply, Request } from '../../electron/api/index.ts'
+import type { CallInput, SettingsView } from '../../electron/api/index.ts'
+import { overBridge } from './bridge.ts'
+import { fetchApi, httpBridge } from './http.ts'
+
+// A recorder serves many people, so each one's preferences stay in their own browser.
+const PREFERENCES_KEY = 'berth-preferences'
+
+function ownPreferences(): Partial<Preferences> {
+  return JSON.parse(localStorage.getItem(PREFERENCES_KEY) ?? '{}') as Partial<Preferences>
+}
+
+async function settings(): Promise<Reply> {
+  const reply = await httpBridge.request({ call: 'settings', params: {} })
+  if ('error' in reply) return reply
+  const view = reply.value as SettingsView
+  return { value: { ...view, preferences: { ...view.preferences, ...ownPreferences() } } }
+}
+
+async function downloadHistory(params: CallInput<'exportHistory'>): Promise<Reply> {
+  const response = await fetchApi('export', { method: 'POST', body: JSON.stringify(params) })
+  if (!response.ok) return (await response.json()) as Reply
+  const link = document.createElement('a')
+  link.href = URL.createObjectURL(await response.blob())
+  link.download = `${params.cluster}.berth`
+  link.click()
+  URL.revokeObjectURL(link.href)
+  return { value: { saved: link.download } }
+}
+
+function request(sent: Request): Promise<Reply> {
+  switch ('call' in sent && sent.call) {
+    case 'setPreferences': {
+      const merged = { ...ownPreferences(), ...(sent.params as Partial<Preferences>) }
+      localStorage.setItem(PREFERENCES_KEY, JSON.stringify(merged))
+      return settings()
+    }
+    case 'settings':
+      return settings()
+    case 'exportHistory':
+      return downloadHistory(sent.params as CallInput<'exportHistory'>)
+    default:
+      return httpBridge.request(sent)
+  }
+}
+
+export function webBackend(): Backend {
+  return overBridge({ ...httpBridge, request })
+}

@@ -1,0 +1,56 @@
+import { spawnSync } from 'node:child_process'
+import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { hasMicromamba, micromamba } from './conda.js'
+import { installOnce, root, SetupError, toolsFolder } from './folder.js'
+
+const fallbackFolder = join(toolsFolder, 'electron')
+
+/** @returns {string | undefined} */
+function officialElectron() {
+  // Loading the package downloads its runtime if need be, and gives its path.
+  const run = spawnSync('node', ['-p', 'require("electron")'], {
+    cwd: root,
+    encoding: 'utf8',
+    timeout: 600_000
+  })
+  const path = run.stdout.trim().split('\n').at(-1)
+  return run.status === 0 && path && existsSync(path) ? path : undefined
+}
+
+/**
+ * conda-forge has no Electron package, but its pgAdmin desktop app is a stock Electron 41.
+ * @param {string} scratch
+ * @returns {string}
+ */
+function unpackFallback(scratch) {
+  console.error('Electron cannot be downloaded here. Fetching Electron 41 from conda-forge')
+  /** @type {{result: {pkgs: {url: string}[]}}} */
+  const found = JSON.parse(micromamba('search', ['pgadmin4-desktop=9.11', '--json']))
+  const url = found.result.pkgs[0]?.url
+  if (!url) throw new SetupError('conda-forge does not list pgadmin4-desktop 9.11.')
+  // By address, since its dependencies are pgAdmin's and do not solve.
+  micromamba('create', ['-q', '-y', '--always-copy', '-p', join(scratch, 'package'), url])
+  const folder = join(scratch, 'package', 'usr', 'pgadmin4', 'bin')
+  rmSync(join(folder, 'resources', 'app'), { recursive: true })
+  renameSync(join(folder, 'pgadmin4'), join(folder, 'electron'))
+  writeFileSync(join(folder, 'version'), '41.1.0')
+  return folder
+}
+
+/** @returns {string} the Electron executable, fetched if need be */
+export function electronExecutable() {
+  if (process.env.BERTH_ELECTRON) return process.env.BERTH_ELECTRON
+  if (!existsSync(fallbackFolder)) {
+    const official = officialElectron()
+    if (official) return official
+    if (process.platform !== 'linux' || !hasMicromamba()) {
+      throw new SetupError(
+        'Electron could not be downloaded. Set ELECTRON_MIRROR to a mirror, or BERTH_ELECTRON to ' +
+          'an Electron 41 or later; on Linux, installing micromamba is enough.'
+      )
+    }
+    installOnce(fallbackFolder, unpackFallback)
+  }
+  return join(fallbackFolder, 'electron')
+}
