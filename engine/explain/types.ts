@@ -1,0 +1,254 @@
+// What an operator reads about one pod. All of it is plain JSON; every text is finished wording.
+import type { ParsedMessage } from '../messages/types.ts'
+import type { Time } from '../model/index.ts'
+import type { Remedy } from '../remedies/types.ts'
+
+/** The API said so; the engine replayed it; or the API cannot show it. */
+export type Basis = 'observed' | 'computed' | 'inferred'
+
+export type Situation =
+  /** No node passes the filters. */
+  | 'unschedulable'
+  /** No node passes now, but preemption makes room. */
+  | 'preempting'
+  /** It has no node yet, and one fits. */
+  | 'fits'
+  | 'gated'
+  | 'other-scheduler'
+  | 'placed'
+  /** Placed, and the kubelet has not started it. */
+  | 'starting'
+  /** Its `nodeName` names a node that does not exist. */
+  | 'missing-node'
+  /** The kubelet refused it, as with OutOfcpu. */
+  | 'rejected'
+  /** Finished, evicted or deleted. */
+  | 'ended'
+  /** Its controller could not create it. */
+  | 'never-created'
+
+/** Larger than any node; enough is free, but on no one node; or not enough is free at all. */
+export type Shortage = 'too-big' | 'fragmented' | 'full'
+
+export interface Summary {
+  readonly headline: string
+  /** Nodes that pass every filter. */
+  readonly feasible: number
+  /** The main blocker among the nodes that the pod is meant for. Null when a node fits. */
+  readonly plugin: string | null
+  readonly shortage: Shortage | null
+  /** The resource that `shortage` is about. */
+  readonly resource: string | null
+}
+
+export interface ObjectLink {
+  readonly kind: string
+  /** Empty for a node. */
+  readonly namespace: string
+  readonly name: string
+  readonly uid?: string
+}
+
+export interface Note {
+  readonly basis: Basis
+  /** `limit`: what Berth cannot know. `hint`: clears up a usual misreading. */
+  readonly tone: 'fact' | 'warning' | 'limit' | 'hint'
+  readonly text: string
+}
+
+export interface NodeFailure {
+  readonly plugin: string
+  /** In the scheduler's words. */
+  readonly reasons: readonly string[]
+  /** With the numbers: "needs 10 CPU, 1 free of 11; default/victim holds 10". */
+  readonly text: string
+  /** The objects that `text` names. */
+  readonly objects: readonly ObjectLink[]
+}
+
+export interface PluginScore {
+  readonly plugin: string
+  readonly raw: number
+  readonly normalized: number
+  readonly weight: number
+  readonly weighted: number
+}
+
+export interface NodeAnswer {
+  readonly name: string
+  readonly feasible: boolean
+  /** Left out by narrowing, so the scheduler never filtered it. */
+  readonly excluded: boolean
+  /** Every filter that it fails, in the scheduler's order. */
+  readonly failures: readonly NodeFailure[]
+  /** Weighted, by plugin. Empty for a node that was not scored. */
+  readonly scores: Readonly<Record<string, number>>
+  readonly scoreDetails: readonly PluginScore[]
+  readonly total: number | null
+}
+
+export type Agreement = 'matches' | 'differs' | 'unknown'
+
+export interface Observed {
+  /** The scheduler's last failure message, from the pod's condition or else its events. */
+  readonly message: ParsedMessage | null
+  readonly messageAt: Time | null
+  /** The pod was placed after that message. */
+  readonly stale: boolean
+  readonly node: string | null
+  readonly nominatedNode: string | null
+}
+
+export interface AutoscalerNote {
+  readonly source: 'cluster-autoscaler' | 'Karpenter'
+  readonly reason: string
+  readonly message: string
+  /** What it means for the pod. */
+  readonly meaning: string
+  readonly at: Time | null
+}
+
+export interface Winner {
+  readonly node: string
+  readonly how: 'highest-score' | 'tie' | 'only-feasible' | 'nominated' | 'outscored'
+  /** Points ahead of the next node; negative when `outscored`. */
+  readonly margin: number | null
+  readonly runnerUp: string | null
+  /** The scheduler scores only a sample of so many feasible nodes. */
+  readonly sampled: boolean
+  readonly text: string
+}
+
+/** What the command line and the window both show. */
+export interface Account {
+  /** "namespace/name". */
+  readonly pod: string
+  readonly uid: string
+  readonly situation: Situation
+  /** The one-sentence answer, and what it rests on. */
+  readonly headline: string
+  readonly basis: Basis
+  readonly plugin: string | null
+  readonly shortage: Shortage | null
+  /** The topmost owner. */
+  readonly workload: ObjectLink | null
+  /** When the replayed decision was made. Null when it is the moment asked about. */
+  readonly decidedAt: Time | null
+  /** The filter sentence as this version words it. Null when a node fits. */
+  readonly message: string | null
+  readonly observed: Observed
+  readonly agreement: Agreement
+  /** Why it matches, the likely cause of a difference, or why it is unknown. */
+  readonly agreementNote: string
+  /** A PreFilter rejection of the whole pod. */
+  readonly rejection: NodeFailure | null
+  readonly winner: Winner | null
+  readonly preemption: { readonly node: string; readonly victims: readonly string[] } | null
+  /** What preemption would do, or why it would not help. Null when a node fits. */
+  readonly preemptionNote: string | null
+  /** Smallest change first. */
+  readonly remedies: readonly Remedy[]
+  readonly autoscalers: readonly AutoscalerNote[]
+  readonly notes: readonly Note[]
+  readonly nodeCount: number
+  readonly feasibleCount: number
+  readonly grid: Grid
+  readonly ranking: Ranking
+}
+
+/** One item of `berth why`: lists every node. */
+export interface WhyItem extends Account {
+  readonly nodes: readonly NodeAnswer[]
+}
+
+export interface FunnelStep {
+  readonly plugin: string
+  /** Such as "Taints". */
+  readonly label: string
+  /** Nodes for which this is the first filter failed, and those that go on. */
+  readonly rejected: number
+  readonly remaining: number
+  /** Nodes that fail it, first or not. */
+  readonly failing: number
+}
+
+/** Nodes that fail in the same way. The failures' numbers are those of the first node. */
+export interface GridRow {
+  /** The nearest few, of `count`. */
+  readonly nodes: readonly string[]
+  readonly count: number
+  readonly feasible: boolean
+  /** False for another pool, the control plane or a DaemonSet's other nodes: noise. */
+  readonly intended: boolean
+  readonly failures: readonly NodeFailure[]
+}
+
+export interface Grid {
+  /** The filters that some node fails, in the scheduler's order. */
+  readonly columns: readonly { readonly plugin: string; readonly label: string }[]
+  /** Feasible nodes, then the nearest misses, then the noise. */
+  readonly rows: readonly GridRow[]
+  /** Nodes in rows that were left off. */
+  readonly omittedNodes: number
+}
+
+export interface Ranking {
+  readonly plugins: readonly string[]
+  /** The best few, and always the pod's own node. */
+  readonly nodes: readonly {
+    readonly name: string
+    readonly rank: number
+    readonly total: number
+    readonly chosen: boolean
+    readonly scores: readonly PluginScore[]
+  }[]
+  readonly scoredCount: number
+}
+
+/** The Explanation view's data, of bounded size on any cluster. */
+export interface Explanation extends Account {
+  /** Starts from `nodeCount`. */
+  readonly funnel: readonly FunnelStep[]
+  readonly markdown: string
+}
+
+export interface NodeComparison {
+  readonly node: NodeAnswer
+  /** The one-sentence answer to "why not this node?". */
+  readonly text: string
+  /** The node it is compared with: the pod's own, or else the best. */
+  readonly against: NodeAnswer | null
+  /** Weighted points by plugin, this node's minus the other's, largest loss first. */
+  readonly differences: readonly { readonly plugin: string; readonly points: number }[]
+  /** What would make the pod fit on this node. */
+  readonly remedies: readonly Remedy[]
+}
+
+export interface WorkloadPod {
+  readonly namespace: string
+  readonly name: string
+  readonly uid: string
+  readonly node: string | null
+  /** Its phase, or the reason that says more. */
+  readonly status: string
+  readonly createdAt: Time | null
+}
+
+export interface WorkloadAnswer {
+  readonly workload: ObjectLink
+  readonly owner: ObjectLink | null
+  readonly headline: string
+  readonly wanted: number | null
+  readonly counts: {
+    readonly unscheduled: number
+    readonly starting: number
+    readonly running: number
+    readonly finished: number
+  }
+  /** Why pods could not be created, as observed. */
+  readonly createFailure: { readonly message: string; readonly at: Time | null } | null
+  /** Those without a node first; at most 200 of `podCount`. */
+  readonly pods: readonly WorkloadPod[]
+  readonly podCount: number
+  readonly notes: readonly Note[]
+}

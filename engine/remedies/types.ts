@@ -1,0 +1,31 @@
+export type RemedyKind =
+  | 'lower-request'
+  | 'tolerate'
+  | 'label-node'
+  | 'uncordon'
+  | 'add-node'
+  | 'drop-selector'
+  | 'relax-spread'
+  | 'relax-affinity'
+  | 'drop-host-port'
+  | 'remove-gates'
+  | 'use-default-scheduler'
+
+/** A change that the engine replayed and found to make the pod fit. Berth never applies it. */
+export interface Remedy {
+  /** Usually one. Several when no single change is enough. */
+  readonly kinds: readonly RemedyKind[]
+  /** Such as "Lower the CPU request from 10 to 1". */
+  readonly title: string
+  /** What the replay showed, such as "The pod then fits on worker." */
+  readonly outcome: string
+  /** One line for a POSIX shell. Null when kubectl cannot do it, as with adding a node. */
+  readonly command: string | null
+  /** The strategic merge patch in `command`, as JSON, for those who keep manifests in Git. */
+  readonly patch: string | null
+  /** What else it does: a rollout, a recreated pod, other pods drawn to the node. */
+  readonly warnings: readonly string[]
+  /** A few of the nodes that then fit, and how many do. */
+  readonly nodes: readonly string[]
+  readonly nodeCount: number
+}
