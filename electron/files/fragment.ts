@@ -1,0 +1,21 @@
+/** Text that parses on its own: a document, or a long list cut down to a run of its items. */
+export interface Fragment {
+  readonly format: 'json' | 'yaml'
+  readonly text: string
+  /** Add to a line of `text` to get the line of the file. */
+  readonly linesBefore: number
+  /** More items of the same list follow. */
+  readonly continues: boolean
+}
+
+/** Cuts text of any length into fragments, since one string cannot hold a large dump. */
+export interface Splitter {
+  push(text: string): Fragment[]
+  end(): Fragment[]
+}
+
+export function countLineBreaks(text: string, end = text.length): number {
+  let count = 0
+  for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++
+  return count
+}

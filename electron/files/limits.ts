@@ -1,0 +1,25 @@
+import { BerthError } from '../../engine/errors.ts'
+
+const MIB = 2 ** 20
+
+/** All are far above a cluster of 5,000 nodes and 150,000 pods. */
+export const LIMITS = {
+  inputBytes: 8192 * MIB,
+  /** One document, or one item of a list. The API server itself stores no more than 1.5 MiB. */
+  objectChars: 32 * MIB,
+  objects: 2_000_000,
+  depth: 100,
+  /** The values that YAML aliases may add to one document. */
+  aliasedValues: 1_000_000
+} as const
+
+/** A long list is parsed in runs of about this many characters. */
+export const BATCH_CHARS = MIB / 4
+
+export function refusal(place: string, cause: string): BerthError {
+  return new BerthError('unanswerable', `${place}: ${cause}`)
+}
+
+export const TOO_LONG = `this input is over the limit of ${LIMITS.inputBytes / MIB / 1024} GiB.`
+export const TOO_LARGE = `one object is over the limit of ${LIMITS.objectChars / MIB} MiB.`
+export const TOO_DEEP = `values are nested deeper than the limit of ${LIMITS.depth} levels.`
