@@ -6,6 +6,8 @@ export interface MessageReason {
   readonly text: string
   /** The predicate of old releases that the clause names or came from. */
   readonly predicate?: string
+  /** What does that predicate's job today, where it is not one plugin's own check. */
+  readonly today?: string
 }
 
 export interface PreemptionPart {
@@ -39,6 +41,8 @@ export interface ParsedMessage {
   /** The filter part only. */
   readonly reasons: readonly MessageReason[]
   readonly preemption: PreemptionPart | null
+  /** What PostFilter plugins other than preemption added. */
+  readonly postFilter: string | null
   /** What cluster-autoscaler found; these count node groups, not nodes. */
   readonly nodeGroups: readonly MessageReason[]
   /** The fewest nodes that no clause accounts for. Null when the message cannot tell. */
