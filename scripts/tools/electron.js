@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { copyFileSync, existsSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { hasMicromamba, micromamba } from './conda.js'
 import { installOnce, root, SetupError, toolsFolder } from './folder.js'
@@ -34,7 +34,9 @@ function unpackFallback(scratch) {
   const folder = join(scratch, 'package', 'usr', 'pgadmin4', 'bin')
   rmSync(join(folder, 'resources', 'app'), { recursive: true })
   renameSync(join(folder, 'pgadmin4'), join(folder, 'electron'))
-  writeFileSync(join(folder, 'version'), '41.1.0')
+  // This one is a link into the machine that built the package.
+  rmSync(join(folder, 'libGLESv2.so'), { force: true })
+  copyFileSync(join(folder, 'libGLESv2.so.2'), join(folder, 'libGLESv2.so'))
   return folder
 }
 

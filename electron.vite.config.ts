@@ -1,0 +1,40 @@
+import { resolve } from 'node:path'
+import { svelte } from '@sveltejs/vite-plugin-svelte'
+import { defineConfig } from 'electron-vite'
+
+const at = (path: string): string => resolve(import.meta.dirname, path)
+
+// The oldest that Berth runs on: Node 22 for the command line, and Electron 41.
+const node = 'node22.19'
+const chrome = 'chrome146'
+
+export default defineConfig({
+  main: {
+    build: {
+      target: node,
+      rollupOptions: {
+        input: {
+          main: at('electron/desktop/main.ts'),
+          cli: at('electron/cli/main.ts'),
+          'recording-thread': at('electron/service/recording-thread.ts'),
+          'history-thread': at('electron/service/history-thread.ts')
+        }
+      }
+    }
+  },
+  preload: {
+    build: {
+      target: node,
+      rollupOptions: {
+        input: { preload: at('electron/desktop/preload.ts') },
+        // A sandboxed preload script cannot be an ES module.
+        output: { format: 'cjs' }
+      }
+    }
+  },
+  renderer: {
+    root: at('renderer'),
+    plugins: [svelte({ configFile: false })],
+    build: { target: chrome, minify: true, rollupOptions: { input: at('renderer/index.html') } }
+  }
+})

@@ -1,0 +1,14 @@
+import { dialog } from 'electron'
+import type { FilePicker } from '../service/service.ts'
+
+const filters = [{ name: 'Berth history', extensions: ['berth'] }]
+
+export const nativeFilePicker: FilePicker = {
+  async toSave(suggestedName) {
+    const chosen = await dialog.showSaveDialog({ defaultPath: suggestedName, filters })
+    return chosen.canceled ? undefined : chosen.filePath
+  },
+  async toOpen() {
+    return (await dialog.showOpenDialog({ properties: ['openFile'], filters })).filePaths[0]
+  }
+}
