@@ -1,0 +1,7 @@
+export { Api, ApiError, ignoring, keyOf, type Raw } from './api.ts'
+export { startCluster, type Cluster } from './cluster.ts'
+export { endWithThisProcess, scratchFolder } from './janitor.ts'
+export { kubeconfigOf, writeKubeconfig } from './kubeconfig.ts'
+export { behaviour } from './kubelet/behaviour.ts'
+export type { ClusterOptions } from './options.ts'
+export { waitFor } from './wait.ts'
