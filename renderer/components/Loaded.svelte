@@ -1,0 +1,47 @@
+<!-- @component Shows a query's result, with its warnings; or that it is loading; or why it failed. -->
+<script lang="ts" generics="Result">
+  import type { Snippet } from 'svelte'
+  import type { Query } from '../state/query.svelte.ts'
+  import Caveats from './Caveats.svelte'
+  import Notice from './Notice.svelte'
+
+  interface Props {
+    query: Query<Result>
+    /** Leaves out the warnings, where another query on the page shows the same ones. */
+    quiet?: boolean
+    children: Snippet<[Result]>
+  }
+  const { query, quiet = false, children }: Props = $props()
+</script>
+
+{#if query.error !== undefined}
+  <Notice tone="bad">
+    {query.error}
+    {#snippet actions()}<button onclick={query.refresh}>Try again</button>{/snippet}
+  </Notice>
+{:else if query.result !== undefined}
+  <div class="stack result" aria-busy={query.loading}>
+    {#if !quiet}<Caveats warnings={query.warnings} />{/if}
+    {@render children(query.result)}
+  </div>
+{:else if query.loading}
+  <p class="loading muted" role="status" aria-busy="true">Loading…</p>
+{/if}
+
+<style>
+  /* Both wait a little, so that a quick answer causes no flicker. */
+  .result[aria-busy='true'] {
+    opacity: 0.55;
+    transition: opacity 0.15s 0.3s;
+  }
+  .loading {
+    padding: 32px;
+    text-align: center;
+    animation: appear 0.15s 0.3s backwards;
+  }
+  @keyframes appear {
+    from {
+      opacity: 0;
+    }
+  }
+</style>

@@ -1,0 +1,116 @@
+<!-- @component Series over time, as lines or stacked bars. A null leaves a hole, never a zero. -->
+<script lang="ts" module>
+  export interface TimeSeries {
+    readonly label: string
+    /** One for each of `times`. */
+    readonly values: readonly (number | null)[]
+    /** Drawn as a line over stacked bars, outside the stack. */
+    readonly overlay?: boolean
+  }
+</script>
+
+<script lang="ts">
+  import type { ChartConfiguration } from 'chart.js'
+  import type { Gap } from '../../engine/model/index.ts'
+  import { formatCount } from '../state/format.ts'
+  import { formatTime } from '../state/time.ts'
+  import Chart from './Chart.svelte'
+  import type { Palette } from './chart/palette.ts'
+  import { timeAxis } from './chart/time-axis.ts'
+
+  interface Props {
+    label: string
+    times: readonly number[]
+    series: readonly TimeSeries[]
+    from?: number
+    to?: number
+    gaps?: readonly Gap[]
+    stacked?: boolean
+    /** For levels that hold until they change. */
+    stepped?: boolean
+    format?: (value: number) => string
+    height?: number
+  }
+  const {
+    label,
+    times,
+    series,
+    from,
+    to,
+    gaps,
+    stacked = false,
+    stepped = false,
+    format = formatCount,
+    height
+  }: Props = $props()
+
+  const POINTS = ['circle', 'rect', 'triangle', 'rectRot'] as const
+
+  function config(palette: Palette): ChartConfiguration<'bar' | 'line', unknown[]> {
+    const datasets = series.map(({ label, values, overlay }, index) => {
+      const data = times.map((x, at) => ({ x, y: values[at] ?? null }))
+      if (stacked && !overlay) {
+        return {
+          type: 'bar' as const,
+          label,
+          data,
+          order: 1,
+          backgroundColor: palette.fill(index),
+          barPercentage: 1,
+          categoryPercentage: 0.92
+        }
+      }
+      const colour = overlay ? palette.text : palette.series(index)
+      return {
+        type: 'line' as const,
+        label,
+        data,
+        stepped,
+        stack: label,
+        borderColor: colour,
+        backgroundColor: 'transparent',
+        pointBackgroundColor: colour,
+        borderWidth: 1.75,
+        borderDash: palette.dash(index),
+        pointStyle: POINTS[index % POINTS.length],
+        // A value with no neighbour has no line to show it.
+        pointRadius: data.map((_, at) =>
+          (data[at - 1]?.y ?? data[at + 1]?.y ?? null) === null ? 3 : 0
+        )
+      }
+    })
+    return {
+      type: 'line',
+      data: { datasets },
+      options: {
+        interaction: { mode: 'index', intersect: false },
+        scales: {
+          x: { ...timeAxis(from ?? times[0] ?? 0, to ?? times.at(-1) ?? 0), stacked },
+          y: {
+            stacked,
+            beginAtZero: true,
+            ticks: { precision: 0, maxTicksLimit: 5, callback: (value) => format(Number(value)) }
+          }
+        },
+        plugins: {
+          tooltip: {
+            filter: ({ parsed }) => parsed.y !== null,
+            callbacks: {
+              title: ([item]) => (item ? formatTime(item.parsed.x ?? 0) : ''),
+              label: ({ dataset, parsed }) => `${dataset.label}: ${format(parsed.y ?? 0)}`
+            }
+          }
+        }
+      }
+    }
+  }
+
+  const cell = (value: number | null = null): string | null =>
+    value === null ? null : format(value)
+  const table = () => ({
+    headings: ['Time', ...series.map((one) => one.label)],
+    rows: times.map((time, at) => [formatTime(time), ...series.map((one) => cell(one.values[at]))])
+  })
+</script>
+
+<Chart {label} {config} {table} {gaps} {height} />

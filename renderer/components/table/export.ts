@@ -1,0 +1,34 @@
+import { stringify } from 'csv-stringify/browser/esm/sync'
+import type { Column } from './columns.ts'
+
+export type ExportFormat = 'csv' | 'json'
+
+export function exportText<Row>(
+  format: ExportFormat,
+  rows: readonly Row[],
+  columns: readonly Column<Row>[]
+): string {
+  if (format === 'json') {
+    const items = rows.map((row) =>
+      Object.fromEntries(columns.map(({ label, value }) => [label, value(row) ?? null]))
+    )
+    return JSON.stringify({ items }, null, 2)
+  }
+  const cells = rows.map((row) => columns.map(({ value }) => value(row)))
+  return stringify([columns.map(({ label }) => label), ...cells], {
+    cast: { string: asPlainText }
+  })
+}
+
+/** A spreadsheet would run text that starts like a formula. Negative numbers are left alone. */
+function asPlainText(text: string): string {
+  return /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text) ? `'${text}` : text
+}
+
+export function download(fileName: string, text: string): void {
+  const link = document.createElement('a')
+  link.href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }))
+  link.download = fileName
+  link.click()
+  URL.revokeObjectURL(link.href)
+}

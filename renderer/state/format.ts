@@ -1,0 +1,54 @@
+// Numbers and times as text. Nothing here reads the app's state; see time.ts for what does.
+
+export const UNKNOWN = 'unknown'
+export const MINUTE = 60_000
+export const HOUR = 60 * MINUTE
+export const DAY = 24 * HOUR
+
+const counts = new Intl.NumberFormat('en-US')
+
+export function formatCount(count: number | null | undefined): string {
+  return count === null || count === undefined ? UNKNOWN : counts.format(count)
+}
+
+/** "1 node", "5,000 nodes". */
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${formatCount(count)} ${count === 1 ? one : many}`
+}
+
+/** Never rounds to 0% or 100%, which would say "none" or "full". */
+export function formatPercent(share: number | null | undefined): string {
+  if (share === null || share === undefined || !Number.isFinite(share)) return UNKNOWN
+  if (share > 0 && share < 0.01) return '<1%'
+  return `${share < 1 ? Math.min(99, Math.round(share * 100)) : Math.round(share * 100)}%`
+}
+
+const UNITS = [
+  ['d', DAY],
+  ['h', HOUR],
+  ['m', MINUTE],
+  ['s', 1000]
+] as const
+
+/** The two largest units, as kubectl prints ages: "45s", "3m 20s", "2d 4h". */
+export function formatDuration(milliseconds: number | null | undefined): string {
+  if (milliseconds === null || milliseconds === undefined) return UNKNOWN
+  if (milliseconds <= 0) return '0s'
+  const index = UNITS.findIndex(([, size]) => milliseconds >= size)
+  const [large, small] = [UNITS[index], UNITS[index + 1]]
+  if (!large) return `${Math.floor(milliseconds)}ms`
+  const whole = `${Math.floor(milliseconds / large[1])}${large[0]}`
+  const rest = small ? Math.floor((milliseconds % large[1]) / small[1]) : 0
+  return small && rest > 0 ? `${whole} ${rest}${small[0]}` : whole
+}
+
+/** "2026-03-01T14:05:09" on the local clock or in UTC, as a datetime-local input takes it. */
+export function wallTime(time: number, utc: boolean): string {
+  const offset = utc ? 0 : new Date(time).getTimezoneOffset() * MINUTE
+  return new Date(time - offset).toISOString().slice(0, 19)
+}
+
+export function parseWallTime(text: string, utc: boolean): number | undefined {
+  const time = Date.parse(utc ? `${text}Z` : text)
+  return text === '' || Number.isNaN(time) ? undefined : time
+}
