@@ -1,0 +1,2 @@
+export type * from './decision.ts'
+export type * from './failure.ts'

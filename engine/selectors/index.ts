@@ -1,0 +1,3 @@
+export * from './labels.ts'
+export * from './nodes.ts'
+export * from './taints.ts'

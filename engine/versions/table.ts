@@ -1,0 +1,81 @@
+/** The first release with a behaviour, then the patch releases that it was backported to. */
+type Releases = readonly string[]
+
+export interface Span {
+  readonly from?: Releases
+  /** The first releases without it. */
+  readonly until?: Releases
+}
+
+/** Every way in which the scheduler differs between releases. */
+export const BEHAVIOURS = {
+  // Requests
+  sidecars: { from: ['1.28'] },
+  podLevelResources: { from: ['1.32'] },
+  resize: { from: ['1.27'] },
+  resizeCountsAllocated: { from: ['1.34', '1.33.1'] },
+  resizeComparesTotals: { from: ['1.37'] },
+  podLevelResize: { from: ['1.36'] },
+  roundsEachContainer: { until: ['1.27'] },
+
+  // Filters
+  runsEveryFilter: { from: ['1.24'], until: ['1.27', '1.26.1', '1.25.6', '1.24.10'] },
+  narrowsByNodeName: { from: ['1.24'] },
+  narrowsByVolume: { from: ['1.27'], until: ['1.32', '1.31.4', '1.30.8', '1.29.12'] },
+  narrowingFailsOnMissingNode: { until: ['1.30', '1.29.5', '1.28.10', '1.27.14'] },
+  sidecarPorts: { from: ['1.34'] },
+  oversizedIsUnresolvable: { from: ['1.34'] },
+  readWriteOncePod: { from: ['1.27'] },
+  inTreeVolumeLimits: { until: ['1.32'] },
+  csiLimitsFromAllocatable: { until: ['1.32'] },
+  csiLimitsCountInlineDisks: { from: ['1.25'] },
+  csiLimitsCountAttachments: { from: ['1.32', '1.31.2', '1.30.6', '1.29.10'] },
+  csiDriverMustBeInstalled: { from: ['1.37'] },
+  volumeAttributesClasses: { from: ['1.29'] },
+  volumeZonePreFilter: { from: ['1.27'] },
+  volumeZoneTranslatesBetaLabels: { from: ['1.28'] },
+  spreadCountsExcludedNodes: { until: ['1.24'] },
+  spreadMinDomains: { from: ['1.24'] },
+  spreadNodePolicies: { from: ['1.25'] },
+  spreadMatchLabelKeys: { from: ['1.25'] },
+  spreadEmptySelectorCountsNothing: { from: ['1.27'] },
+  affinityMatchLabelKeys: { from: ['1.29'] },
+  idleAffinityFilterIsSkipped: { from: ['1.27'] },
+  declaredFeatures: { from: ['1.36'] },
+
+  // Scores
+  idleAffinityScoresAreSkipped: { from: ['1.27'] },
+  idleSpreadScoreIsSkipped: { from: ['1.28'] },
+  idleVolumeScoreIsSkipped: { from: ['1.30'] },
+  volumeCapacityScore: { from: ['1.37'] },
+  scoreReadsOverheadInCores: { until: ['1.27'] },
+  scoreTakesSidecarsAsInitSteps: { from: ['1.28'], until: ['1.32'] },
+  ratioRoundsUtilisationUp: { until: ['1.24'] },
+  balanceSkipsBestEffort: { from: ['1.33'] },
+  balanceScoresTheChange: { from: ['1.36'] },
+  imagesOfInitContainers: { from: ['1.30'] },
+  imagesOfVolumes: { from: ['1.37'] },
+  spreadScoreRounds: { from: ['1.24'] },
+  batchesLikePods: { from: ['1.35'] },
+
+  // Preemption
+  onlyPreemptedPodsBlock: { from: ['1.26'] },
+  victimsAreSorted: { from: ['1.32'] },
+
+  // Wording
+  saysUntoleratedTaint: { from: ['1.24'] },
+  hidesTaint: { from: ['1.35', '1.34.2'] },
+  countsRejectionOnEveryNode: { until: ['1.26'] },
+  countsNarrowedNodes: { from: ['1.32'] },
+  saysFilteredOutByPreFilter: {
+    from: ['1.30', '1.29.5', '1.28.10', '1.27.14'],
+    until: ['1.30.2', '1.29.6', '1.28.11', '1.27.15']
+  },
+  saysPersistentVolumeAffinity: { from: ['1.33'] },
+  saysClaimAlreadyInUse: { from: ['1.35'] }
+} as const satisfies Record<string, Span>
+
+export type Behaviour = keyof typeof BEHAVIOURS
+
+/** The releases that the conformance run has compared with Berth, oldest first. */
+export const TESTED_RELEASES = ['1.23.6', '1.29.4', '1.32.3', '1.34.3'] as const
