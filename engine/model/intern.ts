@@ -25,3 +25,7 @@ export function intern<T extends object>(value: T): T {
 export function jsonOf(value: object): string {
   return jsonByValue.get(value) ?? JSON.stringify(value)
 }
+
+export function isInterned(value: object): boolean {
+  return jsonByValue.has(value)
+}

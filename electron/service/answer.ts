@@ -1,0 +1,39 @@
+import type { PodUsage } from '../../engine/model/index.ts'
+import { podKey } from '../../engine/model/index.ts'
+import type { Answer, Coverage, QuestionName } from '../api/index.ts'
+import type { QuestionContext } from './context.ts'
+import { capacityHandlers } from './questions/capacity.ts'
+import { disruptionHandlers } from './questions/disruptions.ts'
+import { podHandlers } from './questions/pods.ts'
+import { queueHandlers } from './questions/queue.ts'
+
+const handlers = { ...queueHandlers, ...podHandlers, ...disruptionHandlers, ...capacityHandlers }
+
+/** A question whose parameters have been checked. */
+export interface Question {
+  readonly name: QuestionName
+  readonly params: unknown
+}
+
+/** One cluster at one moment, and how much of it is known. */
+export interface Moment {
+  readonly context: Omit<QuestionContext, 'warn'>
+  readonly coverage: Omit<Coverage, 'complete'>
+  /** Why the state may be partial or out of date, beyond blindspots. */
+  readonly doubts: readonly string[]
+}
+
+export function answer({ name, params }: Question, moment: Moment): Answer<unknown> {
+  const { context, coverage, doubts } = moment
+  const warnings = new Set([...doubts, ...coverage.blindspots.map(({ reason }) => reason)])
+  const complete = warnings.size === 0
+  // Inheriting keeps the context's getters lazy, which a spread would not.
+  const warning = Object.create(context) as QuestionContext
+  warning.warn = (message) => void warnings.add(message)
+  const result = handlers[name](warning, params as never)
+  return { result, coverage: { ...coverage, complete }, warnings: [...warnings] }
+}
+
+export function usageByPod(usage: readonly PodUsage[]): Map<string, PodUsage> {
+  return new Map(usage.map((each) => [podKey(each), each]))
+}

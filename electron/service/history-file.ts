@@ -1,0 +1,76 @@
+import type { Time } from '../../engine/model/index.ts'
+import type { Answer } from '../api/index.ts'
+import { valueOf } from '../api/reply.ts'
+import { threadScript } from '../installation.ts'
+import type { Question } from './answer.ts'
+import type { HistoryFunctions } from './history-thread.ts'
+import { Thread } from './thread.ts'
+
+/** A rebuilt state is as large as a live one, so a thread that nobody asks is let go. */
+const IDLE_LIMIT = 120_000
+
+export interface LiveUsage {
+  readonly at: Time | null
+  json(): Promise<string>
+}
+
+/** A history file, asked through a thread of its own. */
+export class HistoryFile {
+  readonly path: string
+  #running: { thread: Thread<HistoryFunctions>; usageAt: Time | null } | undefined
+  #busy = 0
+  #idleTimer: NodeJS.Timeout | undefined
+
+  constructor(path: string) {
+    this.path = path
+  }
+
+  #start(): { thread: Thread<HistoryFunctions>; usageAt: Time | null } {
+    const thread = new Thread<HistoryFunctions>(
+      threadScript('history-thread'),
+      { workerData: this.path },
+      {}
+    )
+    void thread.ended.then(() => {
+      if (this.#running?.thread === thread) this.#running = undefined
+    })
+    return { thread, usageAt: null }
+  }
+
+  async #use<T>(
+    work: (remote: Thread<HistoryFunctions>['remote']) => Promise<T>,
+    usage?: LiveUsage
+  ): Promise<T> {
+    clearTimeout(this.#idleTimer)
+    const running = (this.#running ??= this.#start())
+    this.#busy++
+    try {
+      if (usage?.at && usage.at !== running.usageAt) {
+        await running.thread.remote.setUsage(await usage.json())
+        running.usageAt = usage.at
+      }
+      return await work(running.thread.remote)
+    } finally {
+      if (--this.#busy === 0)
+        this.#idleTimer = setTimeout(() => void this.close(), IDLE_LIMIT).unref()
+    }
+  }
+
+  /** With `usage`, the moment is taken to be the present. */
+  async ask(question: Question, at: Time | undefined, usage?: LiveUsage): Promise<Answer<unknown>> {
+    return valueOf(
+      await this.#use((remote) => remote.ask(question, at, usage !== undefined), usage)
+    )
+  }
+
+  async exportTo(target: string, from: Time, to: Time): Promise<void> {
+    valueOf(await this.#use((remote) => remote.exportTo(target, from, to)))
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.#idleTimer)
+    const running = this.#running
+    this.#running = undefined
+    await running?.thread.terminate()
+  }
+}
