@@ -1,4 +1,5 @@
 // The addresses of the things that have a page. `cluster` and `at` default to the current ones.
+import { WORKLOAD_KINDS } from '../../engine/model/index.ts'
 import { router } from './router.svelte.ts'
 
 export interface Place {
@@ -37,4 +38,11 @@ export function nodeHref(name: string, place: Place = {}): string {
 
 export function workloadHref({ kind, namespace, name }: WorkloadName, place: Place = {}): string {
   return router.href('workload', { ...place, kind, namespace, name })
+}
+
+/** Undefined for a kind that has no page, such as a volume. */
+export function objectHref(object: WorkloadName & PodName): string | undefined {
+  if (object.kind === 'Pod') return podHref(object)
+  if (object.kind === 'Node') return nodeHref(object.name)
+  return WORKLOAD_KINDS.some((kind) => kind === object.kind) ? workloadHref(object) : undefined
 }

@@ -1,0 +1,67 @@
+<script lang="ts">
+  import ArrowLeft from '@lucide/svelte/icons/arrow-left'
+  import ArrowRight from '@lucide/svelte/icons/arrow-right'
+  import Search from '@lucide/svelte/icons/search'
+  import { app } from '../state/app.svelte.ts'
+  import { router } from '../state/router.svelte.ts'
+  import { overlays } from './overlays.svelte.ts'
+  import { showsOneCluster } from './sections.ts'
+  import { COMMAND_KEY, goBack } from './shortcuts.ts'
+  import TimeControl from './TimeControl.svelte'
+</script>
+
+<header class="line" class:past={router.at !== null}>
+  <div class="steps">
+    <button
+      class="quiet icon"
+      aria-label="Back"
+      title="Back ( [ )"
+      disabled={!router.canGoBack}
+      onclick={goBack}
+    >
+      <ArrowLeft size={16} />
+    </button>
+    <button
+      class="quiet icon"
+      aria-label="Forward"
+      title="Forward ( ] )"
+      disabled={!router.canGoForward}
+      onclick={() => history.forward()}
+    >
+      <ArrowRight size={16} />
+    </button>
+  </div>
+  <button class="palette" onclick={() => (overlays.open = 'palette')}>
+    <Search size={14} /><span class="truncate">Jump to…</span><kbd class="push">
+      {COMMAND_KEY} K
+    </kbd>
+  </button>
+  {#if app.cluster && showsOneCluster(router.view)}
+    <strong class="truncate" title={app.cluster.name}>{app.cluster.name}</strong>
+  {/if}
+  <TimeControl />
+</header>
+
+<style>
+  header {
+    grid-area: top;
+    gap: 12px;
+    height: 48px;
+    padding: 0 20px 0 12px;
+    border-bottom: 1px solid var(--border);
+    background: var(--surface);
+  }
+  .past {
+    border-color: var(--warn);
+    background: var(--warn-soft);
+  }
+  .steps {
+    display: flex;
+  }
+  .palette {
+    width: clamp(130px, 15vw, 300px);
+    padding-right: 5px;
+    color: var(--muted);
+    font-weight: 400;
+  }
+</style>
