@@ -1,5 +1,5 @@
 import { dialog } from 'electron'
-import type { FilePicker } from '../service/service.ts'
+import type { FilePicker } from '../service/calls.ts'
 
 const filters = [{ name: 'Berth history', extensions: ['berth'] }]
 

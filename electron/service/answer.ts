@@ -1,7 +1,7 @@
 import type { PodUsage } from '../../engine/model/index.ts'
 import { podKey } from '../../engine/model/index.ts'
 import type { Answer, Coverage, QuestionName } from '../api/index.ts'
-import type { QuestionContext } from './context.ts'
+import type { KubectlFlags, QuestionContext } from './context.ts'
 import { capacityHandlers } from './questions/capacity.ts'
 import { disruptionHandlers } from './questions/disruptions.ts'
 import { podHandlers } from './questions/pods.ts'
@@ -13,6 +13,7 @@ const handlers = { ...queueHandlers, ...podHandlers, ...disruptionHandlers, ...c
 export interface Question {
   readonly name: QuestionName
   readonly params: unknown
+  readonly kubectl?: KubectlFlags
 }
 
 /** One cluster at one moment, and how much of it is known. */
@@ -23,14 +24,16 @@ export interface Moment {
   readonly doubts: readonly string[]
 }
 
-export function answer({ name, params }: Question, moment: Moment): Answer<unknown> {
+export function answer({ name, params, kubectl }: Question, moment: Moment): Answer<unknown> {
   const { context, coverage, doubts } = moment
   const warnings = new Set([...doubts, ...coverage.blindspots.map(({ reason }) => reason)])
   const complete = warnings.size === 0
   // Inheriting keeps the context's getters lazy, which a spread would not.
-  const warning = Object.create(context) as QuestionContext
-  warning.warn = (message) => void warnings.add(message)
-  const result = handlers[name](warning, params as never)
+  const whole = Object.assign(Object.create(context) as typeof context, {
+    kubectl,
+    warn: (message: string) => void warnings.add(message)
+  })
+  const result = handlers[name](whole, params as never)
   return { result, coverage: { ...coverage, complete }, warnings: [...warnings] }
 }
 

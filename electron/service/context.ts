@@ -3,6 +3,12 @@ import type { PodUsage, Time } from '../../engine/model/index.ts'
 import type { Snapshot } from '../../engine/snapshot/snapshot.ts'
 import type { MethodTable, ParamsOf, ResultOf } from '../api/method.ts'
 
+export interface KubectlFlags {
+  readonly context: string
+  /** Only when the user named one. */
+  readonly kubeconfig?: string
+}
+
 /** What a question is answered from: one cluster at one moment. */
 export interface QuestionContext {
   /** Rebuilt on first use for a past moment, so leave it alone where history is enough. */
@@ -21,7 +27,9 @@ export interface QuestionContext {
   readonly clockOffset: number
   /** Pods' latest use by "namespace/name"; undefined where metrics.k8s.io did not tell. */
   readonly usage: ReadonlyMap<string, PodUsage> | undefined
-  /** Lends the state after another change. `snapshot` must not be used inside `use`. */
+  /** How a copied kubectl command reaches this cluster; undefined for files. */
+  readonly kubectl?: KubectlFlags
+  /** Lends the state after another change. */
   withSnapshotAt<T>(sequence: number, use: (snapshot: Snapshot) => T): T
   /** Adds to the answer's `warnings`. */
   warn(message: string): void

@@ -20,6 +20,8 @@ export interface ClusterEvent extends Meta {
   readonly message: string
   /** The reporting controller, or the old recorder's source component. */
   readonly reporter?: string
+  /** The node whose kubelet wrote it. */
+  readonly host?: string
   /** On the writer's clock. */
   readonly firstAt?: Time
   readonly lastAt?: Time

@@ -29,6 +29,8 @@ function evictionAnnotations(annotations: Raw): Labels | undefined {
 export function trimEvent({ raw, meta, annotations }: Parts): ClusterEvent | undefined {
   const regarding = objectRef(raw.involvedObject ?? raw.regarding)
   if (!regarding) return undefined
+  const source = fields(raw.source ?? raw.deprecatedSource)
+  const reporter = text(raw.reportingComponent ?? raw.reportingController) ?? text(source.component)
   const series = fields(raw.series)
   const firstAt =
     time(raw.eventTime) ??
@@ -43,9 +45,8 @@ export function trimEvent({ raw, meta, annotations }: Parts): ClusterEvent | und
     reason: scalar(raw.reason),
     action: text(raw.action),
     message: withoutCommands(scalar(raw.message ?? raw.note)),
-    reporter:
-      text(raw.reportingComponent ?? raw.reportingController) ??
-      text(fields(raw.source ?? raw.deprecatedSource).component),
+    reporter,
+    host: reporter === 'kubelet' ? text(source.host ?? raw.reportingInstance) : undefined,
     firstAt,
     lastAt:
       time(series.lastObservedTime) ??

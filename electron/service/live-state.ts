@@ -1,0 +1,84 @@
+import type { HistoryReader } from '../../db/index.ts'
+import { DisruptionTracker } from '../../engine/disruptions/index.ts'
+import type { ClusterObject, PodUsage } from '../../engine/model/index.ts'
+import { Snapshot } from '../../engine/snapshot/snapshot.ts'
+import { sameObject } from '../../engine/trim/index.ts'
+import type { Scope } from '../kube/sink.ts'
+import { storeFindings } from './findings.ts'
+import type { Journal } from './journal.ts'
+import { QueueSampler } from './queue-sampler.ts'
+
+const RECENT_DISRUPTIONS = 2000
+
+function trackerFor(history: HistoryReader | undefined): DisruptionTracker {
+  return new DisruptionTracker(
+    history && {
+      recent: history.disruptions({ limit: RECENT_DISRUPTIONS }),
+      about: (namespace, pod) => history.disruptions({ namespace, pod })
+    }
+  )
+}
+
+/** One cluster's present state, each real change of which goes to its history. */
+export class LiveState {
+  readonly journal: Journal | undefined
+  readonly snapshot: Snapshot
+  readonly tracker: DisruptionTracker
+  readonly sampler: QueueSampler
+  /** It began from the last recorded moment, against which the first lists are compared. */
+  readonly resumed: boolean
+  clockOffset = 0
+  changes = 0
+
+  constructor(journal?: Journal) {
+    const history = journal?.writer?.reader
+    const range = history?.range()
+    const objects = history?.objectsAt(journal?.writer?.sequence ?? 0) ?? []
+    this.journal = journal
+    this.snapshot = new Snapshot(
+      range && history ? history.infoAt(range.to) : { blindspots: [] },
+      objects
+    )
+    this.resumed = range !== undefined
+    this.tracker = trackerFor(history)
+    if (range) this.tracker.noteGap(range.to)
+    this.sampler = new QueueSampler((series, time, value) =>
+      journal?.writer?.sample(series, '', time, value)
+    )
+  }
+
+  apply(object: ClusterObject, deleted: boolean, listed: boolean): void {
+    const { snapshot } = this
+    const previous = snapshot.byUid(object.kind, object.uid)
+    if (deleted ? !previous : previous && sameObject(previous, object)) return
+    if (!previous) {
+      // A StatefulSet reuses names, and the end of the last holder may not have been seen.
+      const namesake = snapshot.get(object.kind, object.name, object.namespace)
+      if (namesake) this.apply(namesake, true, true)
+    }
+    if (deleted) snapshot.remove(object)
+    else snapshot.put(object)
+    this.changes++
+
+    const observedAt = Date.now()
+    const change = { object, deleted, listed, observedAt, clusterAt: observedAt + this.clockOffset }
+    const found = this.tracker.observe(change, previous, snapshot)
+    this.sampler.waits.observe(change, previous)
+    const writer = this.journal?.writer
+    writer?.record(change)
+    if (writer) storeFindings(writer, found)
+  }
+
+  /** Makes a scope hold exactly these objects. */
+  replace({ kind, namespace }: Scope, objects: readonly ClusterObject[]): void {
+    const listed = new Set(objects.map(({ uid }) => uid))
+    const held = namespace ? this.snapshot.inNamespace(kind, namespace) : this.snapshot.all(kind)
+    for (const object of held) if (!listed.has(object.uid)) this.apply(object, true, true)
+    for (const object of objects) this.apply(object, false, true)
+  }
+
+  noteUsage(usage: readonly PodUsage[]): void {
+    const found = this.tracker.noteUsage(usage, this.snapshot)
+    if (this.journal?.writer) storeFindings(this.journal.writer, found)
+  }
+}

@@ -1,0 +1,152 @@
+import type { Blindspot, ClusterInfo, ClusterObject, Gap } from '../../engine/model/index.ts'
+import type { PodUsage, Time } from '../../engine/model/index.ts'
+import { sameValue } from '../../engine/trim/index.ts'
+import type { Preferences, SyncProgress } from '../api/index.ts'
+import type { ConnectionState, GapReason, Scope, ServerFacts, WatchSink } from '../kube/sink.ts'
+import { usageByPod } from './answer.ts'
+import { Journal } from './journal.ts'
+import { LiveState } from './live-state.ts'
+
+export interface RecorderSettings {
+  readonly retention: Preferences['retention']
+  /** Parsed, and known to be valid. */
+  readonly schedulerConfig?: unknown
+  readonly schedulerMetricsUrl?: string
+}
+
+/** Turns what a watch learns into live state and history. */
+export class Recorder implements WatchSink {
+  live = new LiveState()
+  connection: ConnectionState = { phase: 'connecting', problem: null }
+  syncProgress: SyncProgress | null = null
+  isSynced = false
+  /** The gap that is open now. */
+  gap: Gap | null = null
+  gapsSeen = 0
+  latestUsage: { readonly at: Time; readonly byPod: Map<string, PodUsage> } | undefined
+  /** From the newest Event's writing to its arrival here. */
+  lag: number | null = null
+  readonly #dataDir: string
+  readonly #context: string
+  #settings: RecorderSettings
+  #identity: string | undefined
+
+  constructor(dataDir: string, context: string, settings: RecorderSettings) {
+    this.#dataDir = dataDir
+    this.#context = context
+    this.#settings = settings
+  }
+
+  #updateInfo(change: Partial<ClusterInfo>): void {
+    const { snapshot, journal } = this.live
+    const info = { ...snapshot.info, schedulerConfig: this.#settings.schedulerConfig, ...change }
+    if (sameValue(info, snapshot.info)) return
+    snapshot.info = info
+    journal?.writer?.setInfo(info, Date.now())
+  }
+
+  #startWatching(now: Time): void {
+    this.gap = null
+    this.live.journal?.writer?.startWatching(now)
+    this.live.sampler.restart()
+  }
+
+  configure(settings: RecorderSettings): void {
+    this.#settings = settings
+    this.#updateInfo({})
+    this.live.sampler.restart()
+  }
+
+  server({ version, identity }: ServerFacts): void {
+    const before = this.live
+    const recreated = identity && this.#identity && identity !== this.#identity
+    this.#identity = identity ?? this.#identity
+    if (!before.journal || recreated) {
+      this.close()
+      this.live = new LiveState(new Journal(this.#dataDir, this.#context, identity))
+      this.live.clockOffset = before.clockOffset
+      if (recreated) this.#updateInfo({ blindspots: before.snapshot.info.blindspots })
+    }
+    this.#updateInfo({ version: version ?? this.live.snapshot.info.version })
+  }
+
+  page(_scope: Scope, objects: readonly ClusterObject[]): void {
+    // With nothing to show yet, part of a list is better than none. Later only whole ones count.
+    if (this.isSynced || this.live.resumed) return
+    for (const object of objects) this.live.apply(object, false, true)
+  }
+
+  list(scope: Scope, objects: readonly ClusterObject[]): void {
+    this.live.replace(scope, objects)
+  }
+
+  change(object: ClusterObject, deleted: boolean): void {
+    this.live.apply(object, deleted, false)
+    // Only the scheduler's recorder gives times finer than a second, and it always names an action.
+    if (
+      object.kind === 'Event' &&
+      object.action &&
+      object.lastAt &&
+      object.count === 1 &&
+      !deleted
+    ) {
+      this.lag = Math.max(0, Date.now() + this.live.clockOffset - object.lastAt)
+    }
+  }
+
+  progress(progress: SyncProgress): void {
+    this.syncProgress = progress
+  }
+
+  synced(): void {
+    this.syncProgress = null
+    this.isSynced = true
+    this.#startWatching(Date.now())
+  }
+
+  blindspots(blindspots: readonly Blindspot[]): void {
+    this.#updateInfo({ blindspots })
+  }
+
+  state(state: ConnectionState): void {
+    this.connection = state
+  }
+
+  gapOpened(from: Time, reason: GapReason): void {
+    this.gap = { from, to: null, reason }
+    this.gapsSeen++
+    this.live.tracker.noteGap(from)
+    this.live.journal?.writer?.stopWatching(from, reason)
+  }
+
+  gapClosed(to: Time): void {
+    this.#startWatching(to)
+  }
+
+  clockOffset(milliseconds: number): void {
+    this.live.clockOffset = milliseconds
+  }
+
+  usage(usage: readonly PodUsage[]): void {
+    this.latestUsage = { at: Date.now(), byPod: usageByPod(usage) }
+    this.live.noteUsage(usage)
+  }
+
+  /** Commits what has come, and does a step of upkeep. */
+  tick(now: Time): void {
+    const { journal, snapshot, sampler, clockOffset } = this.live
+    if (this.isSynced && !this.gap) {
+      if (journal?.recover(snapshot, now, clockOffset)) {
+        journal.writer?.setInfo(snapshot.info, now)
+        this.#startWatching(now)
+      }
+      sampler.tick(snapshot, now, this.#settings.schedulerMetricsUrl)
+    }
+    journal?.writer?.flush(now)
+    if (this.isSynced) journal?.prune(this.#settings.retention, now)
+  }
+
+  close(): void {
+    this.live.journal?.writer?.close(Date.now())
+  }
+}
