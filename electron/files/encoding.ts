@@ -1,8 +1,5 @@
 import { refusal } from './limits.ts'
 
-/** Enough of an input to tell its encoding. */
-export const SIGNATURE_BYTES = 4
-
 const NOT_TEXT: readonly (readonly [signature: readonly number[], cause: string])[] = [
   [[0x1f, 0x8b], 'this is a gzip archive. Unpack it first.'],
   [[0x50, 0x4b, 3, 4], 'this is a zip archive. Unpack it first.'],

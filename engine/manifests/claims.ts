@@ -1,0 +1,70 @@
+// The claims that controllers make for a new pod.
+import type { PersistentVolumeClaim, Pod, PodVolume } from '../model/index.ts'
+import type { ClaimTemplate } from './entry.ts'
+import type { Lookup } from './lookup.ts'
+
+const NO_PROVISIONER = 'kubernetes.io/no-provisioner'
+
+/** Admission gives a claim with no class the newest default one. */
+export function withDefaultClass(
+  claim: PersistentVolumeClaim,
+  cluster: Lookup
+): PersistentVolumeClaim {
+  if (claim.storageClassName !== undefined) return claim
+  const [newest] = [...cluster.all('StorageClass')]
+    .filter(({ isDefault }) => isDefault)
+    .sort((a, b) => (b.createdAt ?? 0) - (a.createdAt ?? 0) || (a.name < b.name ? -1 : 1))
+  return newest ? { ...claim, storageClassName: newest.name } : claim
+}
+
+/** Why the volume's place cannot be told before it exists, if it cannot. */
+function doubtAbout({ storageClassName }: PersistentVolumeClaim, cluster: Lookup): string | null {
+  const [anyClass] = cluster.all('StorageClass')
+  if (!anyClass) return 'no StorageClass is known'
+  const storageClass = cluster.get('StorageClass', storageClassName ?? '')
+  const madeAtOnce =
+    storageClass &&
+    storageClass.provisioner !== NO_PROVISIONER &&
+    storageClass.volumeBindingMode !== 'WaitForFirstConsumer'
+  return madeAtOnce ? `class ${storageClassName} makes it before the pod is scheduled` : null
+}
+
+export interface Claimed {
+  readonly pod: Pod
+  /** Those that the cluster does not hold yet. */
+  readonly claims: readonly PersistentVolumeClaim[]
+  readonly notes: readonly string[]
+}
+
+/** `memberName` is the pod's name in its StatefulSet, such as `db-0`. */
+export function withClaims(
+  pod: Pod,
+  templates: readonly ClaimTemplate[],
+  memberName: string,
+  cluster: Lookup
+): Claimed {
+  if (templates.length === 0) return { pod, claims: [], notes: [] }
+  const isTemplated = (volume: PodVolume): boolean =>
+    templates.some(({ claim }) => claim.name === volume.name)
+  const volumes = (pod.spec.volumes ?? []).filter((volume) => !isTemplated(volume))
+  const claims: PersistentVolumeClaim[] = []
+  const notes: string[] = []
+  for (const { claim: template, ephemeral } of templates) {
+    const { namespace } = pod
+    const name = ephemeral ? `${pod.name}-${template.name}` : `${template.name}-${memberName}`
+    if (!cluster.get('PersistentVolumeClaim', name, namespace)) {
+      const owner = ephemeral ? { kind: 'Pod', name: pod.name, uid: pod.uid } : undefined
+      const uid = `PersistentVolumeClaim:${namespace}:${name}`
+      const claim = withDefaultClass({ ...template, name, namespace, uid, owner }, cluster)
+      const doubt = doubtAbout(claim, cluster)
+      if (doubt) {
+        notes.push(`Volume ${template.name} may rule out more nodes. It was left out: ${doubt}.`)
+        continue
+      }
+      claims.push(claim)
+    }
+    const source = ephemeral ? { ephemeral } : { persistentVolumeClaim: { claimName: name } }
+    volumes.push({ name: template.name, ...source })
+  }
+  return { pod: { ...pod, spec: { ...pod.spec, volumes } }, claims, notes }
+}

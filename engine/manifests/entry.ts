@@ -1,0 +1,113 @@
+// From one parsed document of a dump or a manifest to a checked model object.
+import { isKind, KINDS } from '../model/index.ts'
+import type { ClusterObject, Kind, PersistentVolumeClaim } from '../model/index.ts'
+import { trim } from '../trim/index.ts'
+import { fields, items, scalar, text } from '../trim/read.ts'
+import { checkObject } from './check.ts'
+import { isFields, quoted, type Fields, type Finding, type Path } from './rules.ts'
+import { nearestName } from './spelling.ts'
+
+/** A claim that a controller makes for each pod. It is named after its volume. */
+export interface ClaimTemplate {
+  readonly claim: PersistentVolumeClaim
+  /** A generic ephemeral volume's, as against a StatefulSet's. */
+  readonly ephemeral: boolean
+}
+
+export interface Entry<T extends ClusterObject = ClusterObject> {
+  readonly object: T
+  /** It came from an API server, so its defaults are applied already. */
+  readonly dumped: boolean
+  readonly claimTemplates: readonly ClaimTemplate[]
+}
+
+export interface Reading {
+  /** Absent after an error, and for a kind that does not bear on scheduling. */
+  readonly entry?: Entry
+  /** Such as "Deployment web". */
+  readonly title: string
+  readonly findings: readonly Finding[]
+}
+
+/** Custom resources reuse names such as Node, Service and Job in groups of their own. */
+function isBuiltIn(apiVersion: unknown): boolean {
+  const [group = '', version] = scalar(apiVersion).split('/')
+  return version === undefined || !group.includes('.') || group.endsWith('.k8s.io')
+}
+
+function isDumped({ metadata, status }: Fields): boolean {
+  const { uid, resourceVersion, creationTimestamp } = fields(metadata)
+  return Boolean(uid || resourceVersion || creationTimestamp || fields(status).qosClass)
+}
+
+function claimTemplatesOf(raw: Fields): ClaimTemplate[] {
+  const spec = fields(raw.spec)
+  const podSpec = fields(
+    fields(fields(fields(spec.jobTemplate).spec ?? spec).template).spec ?? spec
+  )
+  const read = (name: unknown, template: unknown, ephemeral: boolean): ClaimTemplate[] => {
+    const claim = trim('PersistentVolumeClaim', { metadata: { name }, spec: fields(template).spec })
+    return claim && template ? [{ claim, ephemeral }] : []
+  }
+  return [
+    ...items(fields)(spec.volumeClaimTemplates).flatMap((template) =>
+      read(fields(template.metadata).name, template, false)
+    ),
+    ...items(fields)(podSpec.volumes).flatMap(({ name, ephemeral }) =>
+      read(name, fields(ephemeral).volumeClaimTemplate, true)
+    )
+  ]
+}
+
+function refused(title: string, message: string, ...path: Path): Reading {
+  return { title, findings: [{ severity: 'error', path, message }] }
+}
+
+function readKnown(kind: Kind, raw: Fields): Reading {
+  const metadata = fields(raw.metadata)
+  const prefix = text(metadata.generateName)
+  const name = scalar(metadata.name) || (prefix && `${prefix}generated`)
+  const title = name ? `${kind} ${name.slice(0, 253)}` : kind
+  const dumped = isDumped(raw)
+  const findings = checkObject(kind, raw, dumped)
+  if (findings.some(({ severity }) => severity === 'error')) return { title, findings }
+  const object = trim(kind, metadata.name ? raw : { ...raw, metadata: { ...metadata, name } })
+  if (!object) return refused(title, name ? 'is malformed.' : 'needs a "name".', 'metadata')
+  const claimTemplates = dumped && kind === 'Pod' ? [] : claimTemplatesOf(raw)
+  return { title, findings, entry: { object, dumped, claimTemplates } }
+}
+
+/** `listedKind` is for the items of a typed list, which name no kind themselves. */
+export function readEntry(raw: unknown, listedKind?: string): Reading {
+  if (!isFields(raw)) {
+    return refused('', 'this is not a Kubernetes object. Ask kubectl for -o json or -o yaml.')
+  }
+  const kind = text(raw.kind) ?? listedKind
+  if (!kind) {
+    const written = Object.keys(raw).find((key) => nearestName(key, ['kind']) && key !== 'kind')
+    return written
+      ? refused('', `there is no field ${quoted(written)}. Write "kind".`, written)
+      : refused('', 'this has no "kind", so it is not a Kubernetes object.')
+  }
+  if (!isBuiltIn(raw.apiVersion)) return { title: kind, findings: [] }
+  if (isKind(kind)) return readKnown(kind, raw)
+  if (kind === 'Status' && raw.status === 'Failure') {
+    return refused('', `this is an error from the API server: ${quoted(scalar(raw.message))}`)
+  }
+  const meant = isDumped(raw) ? undefined : nearestName(kind, KINDS)
+  return meant
+    ? refused('', `there is no kind ${quoted(kind)}. Write "${meant}".`, 'kind')
+    : { title: kind, findings: [] }
+}
+
+/** Such as `Pod web: spec.containers[0].resources: …`. */
+export function describeFinding(title: string, { path, message }: Finding): string {
+  const place = path
+    .map((step) => {
+      if (typeof step === 'number') return `[${step}]`
+      return /^[\w-]{1,80}$/.test(step) ? `.${step}` : `[${quoted(step)}]`
+    })
+    .join('')
+    .replace(/^\./, '')
+  return [title, place, message].filter(Boolean).join(': ')
+}

@@ -1,0 +1,54 @@
+import { WORKLOAD_KINDS } from '../model/index.ts'
+import type { ClusterObject, Pod, Workload } from '../model/index.ts'
+import { intern } from '../model/intern.ts'
+import { admit, type Admission } from './admit.ts'
+import { withClaims } from './claims.ts'
+import type { Entry } from './entry.ts'
+import type { Lookup } from './lookup.ts'
+import { podOf, replicaSetOf } from './workload-pods.ts'
+
+/** Something from which pods can be made. */
+export type Blueprint = Entry<Pod | Workload>
+
+export interface Instance extends Admission {
+  /** What the controllers would make along with the pod: a ReplicaSet, claims. */
+  readonly companions: readonly ClusterObject[]
+}
+
+export function isWorkload(object: ClusterObject): object is Workload {
+  return (WORKLOAD_KINDS as readonly string[]).includes(object.kind)
+}
+
+export function isBlueprint(entry: Entry): entry is Blueprint {
+  return entry.object.kind === 'Pod' || isWorkload(entry.object)
+}
+
+function submitted(
+  { object, dumped }: Blueprint,
+  name: string,
+  ordinal: number,
+  cluster: Lookup
+): [Pod, ...ClusterObject[]] {
+  if (object.kind === 'Pod') return [{ ...object, name, uid: `Pod:${object.namespace}:${name}` }]
+  if (object.kind !== 'Deployment') return [podOf(object, name, ordinal)]
+  const replicaSet = replicaSetOf(object, cluster, dumped)
+  return [podOf(replicaSet, name, ordinal), replicaSet]
+}
+
+/** One replica, as the scheduler would first see it. */
+export function instantiate(
+  blueprint: Blueprint,
+  cluster: Lookup,
+  name = blueprint.object.name,
+  ordinal = 0
+): Instance {
+  const [pod, ...controllers] = submitted(blueprint, name, ordinal, cluster)
+  const member = `${blueprint.object.name}-${ordinal}`
+  const claimed = withClaims(pod, blueprint.claimTemplates, member, cluster)
+  const admission = admit({ ...claimed.pod, labels: intern(pod.labels) }, cluster)
+  return {
+    ...admission,
+    notes: [...claimed.notes, ...admission.notes],
+    companions: [...controllers, ...claimed.claims]
+  }
+}

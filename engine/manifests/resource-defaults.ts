@@ -1,0 +1,55 @@
+import type { Container, LimitRange, PodSpec, ResourceList, Resources } from '../model/index.ts'
+import { amountOf, isHugePages, podRequests, toQuantity } from '../resources/index.ts'
+
+function editResources(spec: PodSpec, edit: (resources: Resources) => Resources): PodSpec {
+  const editContainer = (each: Container): Container => ({
+    ...each,
+    resources: edit(each.resources ?? {})
+  })
+  return {
+    ...spec,
+    containers: spec.containers.map(editContainer),
+    initContainers: spec.initContainers?.map(editContainer)
+  }
+}
+
+/** A pod-level limit with no request takes the containers' total, or else the limit itself. */
+function withPodLevelRequests(spec: PodSpec): PodSpec {
+  const { requests, limits } = spec.resources ?? {}
+  if (!limits) return spec
+  const { containers, initContainers } = spec
+  const totals = Object.entries(podRequests({ spec: { containers, initContainers } }))
+    .filter(([name]) => name === 'cpu' || name === 'memory' || isHugePages(name))
+    .map(([name, amount]) => [name, toQuantity(name, amount)] as const)
+  const hugePages = Object.entries(limits).filter(([name]) => isHugePages(name))
+  const defaults: ResourceList = Object.fromEntries([...totals, ...hugePages])
+  return { ...spec, resources: { limits, requests: { ...limits, ...defaults, ...requests } } }
+}
+
+/** A container's own limit wins over a LimitRange's default request, since it is copied first. */
+export function withResourceDefaults(spec: PodSpec, ranges: readonly LimitRange[]): PodSpec {
+  const own = editResources(spec, ({ requests, limits }) => ({
+    requests: { ...limits, ...requests },
+    limits
+  }))
+  return ranges.reduce(
+    (defaulted, { defaultRequests, defaultLimits }) =>
+      editResources(defaulted, ({ requests, limits }) => ({
+        requests: { ...defaultRequests, ...requests },
+        limits: { ...defaultLimits, ...limits }
+      })),
+    withPodLevelRequests(own)
+  )
+}
+
+export function requestsOverLimits({ containers, initContainers = [] }: PodSpec): string[] {
+  return [...initContainers, ...containers].flatMap(({ name, resources }) => {
+    const requests = new Map(Object.entries(resources?.requests ?? {}))
+    return Object.entries(resources?.limits ?? {})
+      .filter(([key, limit]) => amountOf(key, requests.get(key)) > amountOf(key, limit))
+      .map(
+        ([key, limit]) =>
+          `container ${name} requests ${requests.get(key)} of ${key}, above its limit of ${limit}`
+      )
+  })
+}

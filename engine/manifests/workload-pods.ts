@@ -1,0 +1,99 @@
+// What each controller adds to its template when it makes a pod.
+import type { Labels, OwnerRef, Pod, Toleration, Workload } from '../model/index.ts'
+import type { Lookup } from './lookup.ts'
+
+/** Stands for the hash of a template that no running pod has. */
+const NEW_REVISION = 'new-revision'
+
+const tolerating = (effect: string, ...names: string[]): Toleration[] =>
+  names.map((name) => ({ key: `node.kubernetes.io/${name}`, operator: 'Exists', effect }))
+
+function daemonTolerations({ template: { spec } }: Workload): Toleration[] {
+  const added = [
+    ...tolerating('NoExecute', 'not-ready', 'unreachable'),
+    ...tolerating('NoSchedule', 'disk-pressure', 'memory-pressure', 'pid-pressure'),
+    ...tolerating('NoSchedule', 'unschedulable'),
+    ...(spec.hostNetwork ? tolerating('NoSchedule', 'network-unavailable') : [])
+  ]
+  const isReplaced = (own: Toleration): boolean =>
+    added.some(
+      ({ key, operator, effect }) =>
+        own.key === key && own.operator === operator && own.effect === effect
+    )
+  return [...(spec.tolerations ?? []).filter((own) => !isReplaced(own)), ...added]
+}
+
+function controllerLabels({ kind, name, uid }: Workload, ordinal: number): Labels {
+  const revision = { 'controller-revision-hash': NEW_REVISION }
+  switch (kind) {
+    case 'StatefulSet':
+      return {
+        ...revision,
+        'statefulset.kubernetes.io/pod-name': `${name}-${ordinal}`,
+        'apps.kubernetes.io/pod-index': String(ordinal)
+      }
+    case 'DaemonSet':
+      return revision
+    case 'Job':
+    case 'CronJob':
+      return {
+        'job-name': name,
+        'controller-uid': uid,
+        'batch.kubernetes.io/job-name': name,
+        'batch.kubernetes.io/controller-uid': uid
+      }
+    default:
+      return {}
+  }
+}
+
+function ownerRef({ kind, name, uid }: Workload): OwnerRef {
+  return { kind, name, uid }
+}
+
+/**
+ * The ReplicaSet through which a Deployment makes pods: the scheduler spreads them by its selector.
+ * A manifest counts as a new revision.
+ */
+export function replicaSetOf(
+  deployment: Workload,
+  cluster: Lookup,
+  dumped: boolean
+): Workload<'ReplicaSet'> {
+  const { namespace, selector, template } = deployment
+  const [current] = [...(dumped ? cluster.all('ReplicaSet') : [])]
+    .filter((set) => set.owner?.uid === deployment.uid && set.template.spec === template.spec)
+    .sort((a, b) => (b.replicas ?? 0) - (a.replicas ?? 0))
+  if (current) return current
+  const name = `${deployment.name}-${NEW_REVISION}`
+  const hash = { 'pod-template-hash': NEW_REVISION }
+  return {
+    ...deployment,
+    kind: 'ReplicaSet',
+    name,
+    uid: `ReplicaSet:${namespace}:${name}`,
+    owner: ownerRef(deployment),
+    replicaFailure: undefined,
+    selector: { ...selector, matchLabels: { ...selector?.matchLabels, ...hash } },
+    template: { ...template, labels: { ...template.labels, ...hash } }
+  }
+}
+
+/** The pod that a controller would send to the API server. */
+export function podOf(controller: Workload, name: string, ordinal: number): Pod {
+  const { kind, namespace, template } = controller
+  const tolerations = kind === 'DaemonSet' && { tolerations: daemonTolerations(controller) }
+  return {
+    kind: 'Pod',
+    uid: `Pod:${namespace}:${name}`,
+    name,
+    namespace,
+    resourceVersion: '',
+    labels: { ...template.labels, ...controllerLabels(controller, ordinal) },
+    owner: ownerRef(controller),
+    spec: { ...template.spec, ...tolerations },
+    nodeName: template.nodeName,
+    phase: 'Pending',
+    conditions: []
+  }
+}
