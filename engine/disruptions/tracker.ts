@@ -1,30 +1,215 @@
-import type { Change, ClusterObject, PodUsage, Time } from '../model/index.ts'
+import QuickLRU from 'quick-lru'
+import type { Change, ClusterEvent, ClusterObject, Node, Pod } from '../model/index.ts'
+import type { PodDisruptionBudget, PodUsage, Time, Workload } from '../model/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
-import type { Disruption, Sample } from './record.ts'
+import { addEvidence, Cases, caseTime, MOST_OPEN, update } from './cases.ts'
+import type { Case, StoredDisruptions } from './cases.ts'
+import { Casework, type Findings } from './casework.ts'
+import { caseMentioned, knownCaseOf, newIncident, type Mention } from './identity.ts'
+import { nodeEvidence, removalEvidence, tellsOfNode } from './node-evidence.ts'
+import { REPORT_LAG_MILLIS, WATCH_SKEW_MILLIS } from './node-evidence.ts'
+import { PRESSURES, stateSamples } from './node-states.ts'
+import { newOomKills, oomRecord } from './oom.ts'
+import { controllerFact, isWorkload, workloadOf } from './owners.ts'
+import { eventEvidence, factsOf, nodeNamedBy, podDeletedIn, podEvidence } from './pod-evidence.ts'
+import type { Disruption, Evidence } from './record.ts'
+import { lookingBack, sightingOf, type Sighting } from './sighting.ts'
 
-export interface Findings {
-  /** To store, replacing any record of the same id. */
-  readonly records: readonly Disruption[]
-  /** Ids of records that later evidence disproved. */
-  readonly retracted: readonly string[]
-  readonly samples: readonly Sample[]
-}
-
-/** What earlier runs stored, so that a restart adds to records instead of overwriting them. */
-export interface StoredDisruptions {
-  readonly recent: readonly Disruption[]
-  about(namespace: string, name: string): readonly Disruption[]
-}
-
-const NOTHING: Findings = { records: [], retracted: [], samples: [] }
-
+/** Turns a cluster's changes into disruption records: one for each incident, however it is told. */
 export class DisruptionTracker {
-  constructor(_stored?: StoredDisruptions) {}
-  observe(_change: Change, _previous: ClusterObject | undefined, _snapshot: Snapshot): Findings {
-    return NOTHING
+  readonly #stored: StoredDisruptions | undefined
+  readonly #cases: Cases
+  readonly #work: Casework
+  readonly #nodesRemovedAt = new QuickLRU<string, Time>({ maxSize: MOST_OPEN })
+  #unwatchedSince: Time | undefined
+  #clockOffset = 0
+
+  constructor(stored?: StoredDisruptions) {
+    this.#stored = stored
+    this.#cases = new Cases(stored)
+    this.#work = new Casework(this.#cases, (node) => this.#nodesRemovedAt.peek(node))
+    const recent = stored?.recent.filter(({ cause }) => cause !== 'oom-kill') ?? []
+    for (const record of recent.sort((a, b) => a.time - b.time)) {
+      const held = this.#cases.restore(record)
+      this.#work.preemptors.await(held)
+      this.#work.replacements.seek(held)
+    }
   }
-  noteUsage(_usage: readonly PodUsage[], _snapshot: Snapshot): Findings {
-    return NOTHING
+
+  /** Call after the change has been applied to the snapshot. */
+  observe(change: Change, previous: ClusterObject | undefined, snapshot: Snapshot): Findings {
+    const { object, deleted } = change
+    const seen = sightingOf(change, snapshot)
+    const findings: Findings = { records: [], retracted: [], samples: [] }
+    const before = previous?.uid === object.uid ? previous : undefined
+    this.#clockOffset = change.clusterAt - change.observedAt
+    let changed: Case[] = []
+    if (object.kind === 'Pod') {
+      changed = this.#onPod(object, before as Pod | undefined, deleted, seen, findings)
+    } else if (object.kind === 'Node') {
+      changed = this.#onNode(object, previous as Node | undefined, deleted, seen, findings)
+    } else if (isWorkload(object)) {
+      this.#work.owners.note(object, before as Workload | undefined, deleted, seen.now)
+    } else if (object.kind === 'Event' && !deleted) {
+      changed = this.#onEvent(object, seen)
+    } else if (object.kind === 'PodDisruptionBudget' && !deleted) {
+      changed = this.#onBudget(object, before as PodDisruptionBudget | undefined, seen)
+    }
+    return changed.length > 0 ? this.#work.conclude(changed, seen, findings) : findings
   }
-  noteGap(_from: Time): void {}
+
+  /** One whole round of metrics.k8s.io. */
+  noteUsage(usage: readonly PodUsage[], snapshot: Snapshot): Findings {
+    const time = usage.reduce((latest, { at }) => Math.max(latest, at), -Infinity)
+    const samples =
+      usage.length > 0
+        ? this.#work.pressure.noteUsage(usage, time - this.#clockOffset, snapshot)
+        : []
+    return { records: [], retracted: [], samples }
+  }
+
+  /** The lists that follow show what changed since this time. */
+  noteGap(from: Time): void {
+    this.#unwatchedSince = from
+  }
+
+  #onPod(
+    pod: Pod,
+    previous: Pod | undefined,
+    gone: boolean,
+    seen: Sighting,
+    findings: Findings
+  ): Case[] {
+    const { preemptors, replacements } = this.#work
+    const changed = preemptors.follow(pod, gone, seen)
+    const replaced = gone ? undefined : replacements.follow(pod, !previous, seen)
+    if (replaced) changed.push(replaced)
+    if (preemptors.noteNomination(pod, previous, seen)) {
+      const cases = this.#cases.onNode(pod.nominatedNodeName ?? '')
+      changed.push(...cases.filter(({ record }) => record?.cause === 'preemption'))
+    }
+    findings.records.push(...this.#oomRecords(pod, previous, seen))
+    const held = this.#caseOf(pod, previous, gone, seen)
+    if (!held) return changed
+    this.#work.readPod(held, { pod, previous, gone, unwatchedSince: this.#unwatchedSince }, seen)
+    return [held, ...changed]
+  }
+
+  /** Undefined for a pod that nothing disturbs, which is nearly every change. */
+  #caseOf(pod: Pod, previous: Pod | undefined, gone: boolean, seen: Sighting): Case | undefined {
+    const marked = podEvidence(pod, seen).length > 0
+    const known = knownCaseOf(pod, this.#cases.named(pod), seen)
+    if (!marked && (known || (!gone && pod.deletionAt === undefined))) return known
+    // A deletion that began before this run may have a record, though the pod bears no mark.
+    const mayBeStored = marked || previous?.deletionAt !== undefined || !seen.watched
+    const recalled = mayBeStored ? knownCaseOf(pod, this.#cases.recall(pod), seen) : undefined
+    if (recalled || (!pod.nodeName && !marked)) return recalled
+    return this.#cases.open(newIncident(pod, pod.uid, seen.now, seen))
+  }
+
+  #oomRecords(pod: Pod, previous: Pod | undefined, seen: Sighting): Disruption[] {
+    const kills = newOomKills(pod, previous)
+    if (kills.length === 0) return []
+    const incident = {
+      ...newIncident(pod, pod.uid, seen.now, seen),
+      node: pod.nodeName ?? null,
+      workload: workloadOf(pod, seen.snapshot),
+      facts: factsOf(pod, seen)
+    }
+    const stored = seen.watched ? [] : (this.#stored?.about(pod.namespace, pod.name) ?? [])
+    return kills
+      .map((kill) => oomRecord(incident, pod, kill, seen))
+      .filter((record) => !stored.some(({ id }) => id === record.id))
+  }
+
+  #onNode(
+    node: Node,
+    previous: Node | undefined,
+    gone: boolean,
+    seen: Sighting,
+    findings: Findings
+  ): Case[] {
+    const { name } = node
+    const states = gone
+      ? stateSamples(name, node, undefined, seen)
+      : stateSamples(name, previous, node, seen)
+    findings.samples.push(...states, ...this.#work.pressure.noteNode(node, gone, seen.snapshot))
+    if (gone) this.#nodesRemovedAt.set(name, seen.now)
+    else this.#nodesRemovedAt.delete(name)
+
+    // A node's change bears on an earlier end only where it can have been seen or reported late.
+    return this.#cases.onNode(name).filter((held) => {
+      const { ending, evidence } = held.incident
+      const age = seen.now - caseTime(held)
+      if (gone) {
+        if (ending?.vanished && !seen.watched && age < REPORT_LAG_MILLIS) {
+          addEvidence(held, [removalEvidence(null)])
+        }
+      } else if (seen.watched ? age <= WATCH_SKEW_MILLIS : !ending?.watched) {
+        this.#work.readNode(held, seen)
+      } else if (held.record?.pressure && age <= REPORT_LAG_MILLIS) {
+        const found = nodeEvidence(node, undefined, caseTime(held), seen)
+        addEvidence(
+          held,
+          found.filter(({ reason }) => PRESSURES.includes(reason))
+        )
+      }
+      return held.incident.evidence !== evidence
+    })
+  }
+
+  #onEvent(event: ClusterEvent, seen: Sighting): Case[] {
+    const { regarding } = event
+    if (regarding.kind === 'Node') {
+      return tellsOfNode(event)
+        ? this.#cases.onNode(regarding.name).filter((held) => held.record)
+        : []
+    }
+    const namespace = regarding.namespace || event.namespace
+    const time = seen.local(event.lastAt) ?? seen.now
+    const deleted = podDeletedIn(event)
+    if (deleted) {
+      const evidence = controllerFact(`${regarding.kind} ${regarding.name} deleted it.`, time)
+      return [this.#tell({ namespace, name: deleted, time }, [evidence], seen)]
+    }
+    const evidence = regarding.kind === 'Pod' ? eventEvidence(event, seen) : []
+    if (evidence.length === 0) return []
+    const held = this.#tell(
+      { namespace, name: regarding.name, uid: regarding.uid, time },
+      evidence,
+      seen
+    )
+    if (!held.incident.node) update(held, { node: nodeNamedBy(event, seen.snapshot) ?? null })
+    return [held]
+  }
+
+  /** The Eviction API lists each pod that it lets go in its budget's status. */
+  #onBudget(
+    budget: PodDisruptionBudget,
+    previous: PodDisruptionBudget | undefined,
+    seen: Sighting
+  ): Case[] {
+    const { namespace } = budget
+    const known = new Set(previous?.disruptedPods)
+    const evidence: Evidence = {
+      key: `budget ${budget.name}`,
+      source: 'budget',
+      reason: 'DisruptedPod',
+      message: `The Eviction API charged it to the budget ${namespace}/${budget.name}.`,
+      at: seen.watched ? seen.now : null
+    }
+    return (budget.disruptedPods ?? [])
+      .filter((name) => !known.has(name))
+      .map((name) => this.#tell({ namespace, name, time: seen.now }, [evidence], seen))
+  }
+
+  /** Adds evidence from outside the pod. */
+  #tell(mention: Mention, evidence: readonly Evidence[], seen: Sighting): Case {
+    const ordinary = evidence.every(({ source }) => source === 'controller')
+    const known = ordinary ? this.#cases.named(mention) : this.#cases.recall(mention)
+    const { held, pod } = caseMentioned(mention, this.#cases, known, seen)
+    if (pod && !held.pod) this.#work.readPod(held, { pod, gone: false }, lookingBack(seen))
+    addEvidence(held, evidence)
+    return held
+  }
 }

@@ -1,0 +1,131 @@
+// Turns cases into records: adds what the cluster shows around each, and judges it.
+import type { Pod } from '../model/index.ts'
+import { matchesSelector } from '../selectors/index.ts'
+import { sameValue } from '../trim/index.ts'
+import { addEvidence, caseTime, update, type Case, type Cases } from './cases.ts'
+import { markEmptiedNode } from './drains.ts'
+import { judge } from './judge.ts'
+import { nodeEventEvidence, nodeEvidence, removalEvidence } from './node-evidence.ts'
+import { Owners, workloadOf } from './owners.ts'
+import { endingOf, factsOf, podEvidence, type PodChange } from './pod-evidence.ts'
+import { Preemptors } from './preemptors.ts'
+import { PressureWatch } from './pressure-watch.ts'
+import type { BudgetFacts, Disruption, Sample } from './record.ts'
+import { Replacements } from './replacements.ts'
+import type { Sighting } from './sighting.ts'
+
+export interface Findings {
+  /** To store, replacing any record of the same id. */
+  readonly records: Disruption[]
+  /** Ids of records that later evidence disproved. */
+  readonly retracted: string[]
+  readonly samples: Sample[]
+}
+
+/** A node's pods still tell what the kubelet chose from for about this long. */
+const RANKING_LIFE_MILLIS = 60_000
+
+function budgetsOver(pod: Pod, held: Case, seen: Sighting): BudgetFacts[] {
+  return (held.budgets ?? seen.snapshot.inNamespace('PodDisruptionBudget', pod.namespace))
+    .filter(({ selector }) => matchesSelector(selector, pod.labels))
+    .map(({ name, disruptionsAllowed }) => ({
+      budget: `${pod.namespace}/${name}`,
+      allowed: held.budgets ? disruptionsAllowed : null
+    }))
+}
+
+function seesNodes({ snapshot }: Sighting): boolean {
+  return snapshot.count('Node') > 0 && !snapshot.info.blindspots.some(({ kind }) => kind === 'Node')
+}
+
+export class Casework {
+  readonly owners = new Owners()
+  readonly preemptors = new Preemptors()
+  readonly replacements = new Replacements()
+  readonly pressure = new PressureWatch()
+  readonly #cases: Cases
+  readonly #removedAt: (node: string) => number | undefined
+
+  constructor(cases: Cases, removedAt: (node: string) => number | undefined) {
+    this.#cases = cases
+    this.#removedAt = removedAt
+  }
+
+  /** Adds what one version of the pod shows. */
+  readPod(held: Case, change: PodChange, seen: Sighting): void {
+    const { pod, gone } = change
+    const before = held.incident
+    held.pod = pod
+    update(held, {
+      node: before.node ?? pod.nodeName ?? null,
+      workload: before.workload ?? workloadOf(pod, seen.snapshot),
+      facts: before.facts ?? factsOf(pod, seen),
+      ending: endingOf(before.ending, change, seen)
+    })
+    addEvidence(held, podEvidence(pod, seen))
+    const { ending } = held.incident
+    if (!ending || (before.ending && before.ending.deleted === ending.deleted)) return
+    if (ending.watched)
+      held.budgets ??= seen.snapshot.inNamespace('PodDisruptionBudget', pod.namespace)
+    if (ending.deleted) addEvidence(held, this.owners.evidence(pod, seen))
+    if (!before.ending) this.readNode(held, seen, gone)
+  }
+
+  readNode(held: Case, seen: Sighting, podGone = false): void {
+    const { node: name, ending } = held.incident
+    if (!name) return
+    const node = seen.snapshot.get('Node', name)
+    if (node) return addEvidence(held, nodeEvidence(node, held.pod, caseTime(held), seen))
+    const removedAt = this.#removedAt(name)
+    // In a list, the node may just not have arrived yet.
+    if (removedAt !== undefined || (seesNodes(seen) && (ending?.watched || podGone))) {
+      addEvidence(held, [removalEvidence(removedAt ?? null)])
+    }
+  }
+
+  /** Judges the changed cases, and reports the records that changed with them. */
+  conclude(changed: Iterable<Case>, seen: Sighting, findings: Findings): Findings {
+    const all = new Set(changed)
+    for (const held of all) {
+      this.#cases.file(held)
+      for (const other of markEmptiedNode(held, this.#cases, seen)) all.add(other)
+    }
+    for (const held of all) if (this.#cases.holds(held)) this.#settle(held, seen, findings)
+    return findings
+  }
+
+  #settle(held: Case, seen: Sighting, findings: Findings): void {
+    const earlier = held.record
+    held.record = judge(held.incident)
+    if (!held.record) {
+      if (earlier) findings.retracted.push(earlier.id)
+      return
+    }
+    this.#enrich(held, held.record, seen, findings)
+    held.record = judge(held.incident)
+    this.#cases.file(held)
+    if (held.record && !sameValue(held.record, earlier)) findings.records.push(held.record)
+  }
+
+  /** Work that only a disruption deserves, and a rollout's deletions are spared. */
+  #enrich(held: Case, record: Disruption, seen: Sighting, findings: Findings): void {
+    const { pod } = held
+    const { node, cause, pressure, time } = record
+    if (node) {
+      const events = seen.snapshot.eventsAbout({ kind: 'Node', namespace: '', name: node })
+      addEvidence(
+        held,
+        events.flatMap((event) => nodeEventEvidence(event, time, seen) ?? [])
+      )
+      if (!record.ending) this.readNode(held, seen)
+    }
+    if (pod && record.budgets.length === 0) update(held, { budgets: budgetsOver(pod, held, seen) })
+    if (cause === 'preemption') this.preemptors.identify(held, seen)
+    const justNow = seen.watched && Math.abs(seen.now - time) < RANKING_LIFE_MILLIS
+    if (pod && node && pressure && !record.ranking && justNow) {
+      update(held, { ranking: this.pressure.rank(pod, pressure, seen) })
+      findings.samples.push(...this.pressure.store(node, seen.snapshot, pod))
+    }
+    this.replacements.seek(held, seen)
+  }
+}

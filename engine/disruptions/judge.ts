@@ -1,0 +1,123 @@
+// From an incident's facts to its record. The order in which the facts came plays no part.
+import { podKey, type Time } from '../model/index.ts'
+import { actorOnNode, autoscalerOnNode, inferCause } from './circumstances.ts'
+import { claimOf, type Claim } from './claims.ts'
+import { parsePressure } from './pressure-message.ts'
+import type { Actor, Cause, Disruption, Evidence, Incident, Pressure, Verdict } from './record.ts'
+import { summarize } from './summary.ts'
+
+interface Backed extends Claim {
+  readonly evidence: Evidence
+}
+
+/** An event follows the deletion that it reports, and its writer has a clock of its own. */
+const EVENT_LAG_MILLIS = 15_000
+/** An intent this old had failed, and did not end the pod. */
+const INTENT_LIFE_MILLIS = 300_000
+
+function claimsOf(incident: Incident): Backed[] {
+  return incident.evidence.flatMap((evidence) => {
+    const claim = claimOf(evidence)
+    return claim ? [{ ...claim, evidence }] : []
+  })
+}
+
+export function hasClaim(incident: Incident): boolean {
+  return incident.evidence.some(claimOf)
+}
+
+/** The pod was already on its way out. */
+function cameLate({ evidence }: Backed, { ending }: Incident): boolean {
+  if (evidence.at === null || ending?.stoppedAt == null) return false
+  const samePodWatch = ending.watched && ['condition', 'status'].includes(evidence.source)
+  return evidence.at > ending.stoppedAt + (samePodWatch ? 0 : EVENT_LAG_MILLIS)
+}
+
+function tookEffect(claim: Backed, incident: Incident): boolean {
+  const { ending, facts } = incident
+  if (claim.byKubelet || facts === null) return true
+  if (!ending || ending.spent || cameLate(claim, incident)) return false
+  if (!ending.deleted && claim.evidence.source !== 'condition') return false
+  const stoppedAt = ending.stoppedAt ?? ending.vanished?.from ?? -Infinity
+  return (claim.evidence.at ?? Infinity) > stoppedAt - INTENT_LIFE_MILLIS
+}
+
+/** Lower wins. Pod GC and an unknown reason tell least: they also follow the other causes. */
+function precedence(claim: Backed, incident: Incident): number {
+  if (claim.cause === 'other') return 7
+  if (claim.cause === 'pod-gc') return 6
+  if (claim.byKubelet) return cameLate(claim, incident) ? 5 : 0
+  if (claim.evidence.source === 'condition') return 1
+  if (claim.cause === 'preemption' || claim.cause === 'taint') return 2
+  return claim.evidence.source === 'budget' ? 3 : 4
+}
+
+/** cluster-autoscaler announces an eviction and a forced delete in the same words. */
+function bypassedEvictionApi(claim: Backed, { marksTargets, ending }: Incident): boolean {
+  return claim.actor === 'cluster-autoscaler' && marksTargets && ending?.vanished === null
+}
+
+function actorOf(cause: Cause, claims: readonly Backed[], incident: Incident): Actor | null {
+  const named = claims.find(({ actor }) => actor)?.actor
+  if (cause === 'eviction-api') return named ?? actorOnNode(incident) ?? null
+  if (cause === 'other') return claims.length === 0 ? (actorOnNode(incident) ?? null) : null
+  if (cause !== 'node-removed' && cause !== 'pod-gc') return null
+  return named ?? autoscalerOnNode(incident) ?? null
+}
+
+function timeOf(
+  cause: Cause,
+  claims: readonly Backed[],
+  { ending, facts, noticedAt }: Incident
+): Pick<Verdict, 'time' | 'between'> {
+  const times = claims.flatMap(({ evidence }) => evidence.at ?? [])
+  const claimedAt: Time | undefined = times.length > 0 ? Math.min(...times) : undefined
+  const stoppedAt = ending?.stoppedAt ?? undefined
+  // The kubelet acts first and reports the pod's end later; the others announce, then delete.
+  const time = claims[0]?.byKubelet
+    ? (claimedAt ?? stoppedAt ?? (cause === 'admission' ? facts?.createdAt : undefined))
+    : (stoppedAt ?? claimedAt)
+  if (time != null) return { time, between: null }
+  const between = ending?.vanished ?? { from: facts?.createdAt ?? null, to: noticedAt }
+  return { time: between.to, between }
+}
+
+function pressureOf(claims: readonly Backed[]): Pressure | null {
+  const readings = claims.flatMap(
+    ({ evidence }) => parsePressure(evidence.message, evidence.annotations) ?? []
+  )
+  const detail = ({ consumers, threshold }: Pressure): number =>
+    consumers.length + Number(threshold !== null)
+  return readings.sort((a, b) => detail(b) - detail(a))[0] ?? null
+}
+
+/** Undefined when the pod is still there, or its end was no disruption. */
+export function judge(incident: Incident): Disruption | undefined {
+  const claims = claimsOf(incident)
+    .filter((claim) => tookEffect(claim, incident))
+    .sort(
+      (a, b) =>
+        precedence(a, incident) - precedence(b, incident) ||
+        (a.evidence.at ?? 0) - (b.evidence.at ?? 0)
+    )
+  const [best] = claims
+  const claimed = best && bypassedEvictionApi(best, incident) ? 'node-removed' : best?.cause
+  const cause = claimed ?? inferCause(incident)
+  if (!cause) return undefined
+
+  const agreeing = claims.filter((claim) => claim.cause === best?.cause)
+  const onlyAnnounced = !best || best.actor === 'cluster-autoscaler'
+  const verdict = {
+    cause,
+    basis: onlyAnnounced ? ('inferred' as const) : ('observed' as const),
+    actor: actorOf(cause, claims, incident),
+    pressure: cause === 'node-pressure' ? pressureOf(agreeing) : null,
+    ...timeOf(cause, agreeing, incident)
+  }
+  return recordOf(incident, { ...verdict, summary: summarize(incident, verdict, best?.evidence) })
+}
+
+export function recordOf(incident: Incident, verdict: Verdict): Disruption {
+  const by = verdict.cause === 'preemption' ? (incident.preemptor?.pod ?? null) : null
+  return { ...incident, ...verdict, pod: podKey(incident), by }
+}

@@ -1,0 +1,65 @@
+// Tells a controller's own deletions (a rollout, a scale-down) from disruptions.
+import QuickLRU from 'quick-lru'
+import { WORKLOAD_KINDS } from '../model/index.ts'
+import type { ClusterObject, OwnerRef, Pod, Time, Workload, WorkloadKind } from '../model/index.ts'
+import type { Snapshot } from '../snapshot/snapshot.ts'
+import { MOST_OPEN } from './cases.ts'
+import type { Evidence, WorkloadRef } from './record.ts'
+import type { Sighting } from './sighting.ts'
+
+/** How long after it shrank an owner's deletions are taken for its own. */
+const SHRINK_MILLIS = 30_000
+
+function isWorkloadKind(kind: string): kind is WorkloadKind {
+  return WORKLOAD_KINDS.includes(kind as WorkloadKind)
+}
+
+export function isWorkload(object: ClusterObject): object is Workload {
+  return isWorkloadKind(object.kind)
+}
+
+function find(owner: OwnerRef, snapshot: Snapshot): Workload | undefined {
+  return isWorkloadKind(owner.kind) ? snapshot.byUid(owner.kind, owner.uid) : undefined
+}
+
+/** The Deployment rather than its ReplicaSet, and the CronJob rather than its Job. */
+export function workloadOf(pod: Pod, snapshot: Snapshot): WorkloadRef | null {
+  if (!pod.owner || pod.mirror) return null
+  const parent = find(pod.owner, snapshot)
+  const { kind, name } = parent?.owner ?? pod.owner
+  const suffix = `-${pod.labels['pod-template-hash']}`
+  return !parent && kind === 'ReplicaSet' && name.endsWith(suffix)
+    ? { kind: 'Deployment', name: name.slice(0, -suffix.length) }
+    : { kind, name }
+}
+
+export function controllerFact(message: string, at: Time | null): Evidence {
+  return { key: 'controller', source: 'controller', reason: 'DeletedByOwner', message, at }
+}
+
+export class Owners {
+  readonly #shrunkAt = new QuickLRU<string, Time>({ maxSize: MOST_OPEN })
+
+  note(owner: Workload, previous: Workload | undefined, gone: boolean, now: Time): void {
+    // A StatefulSet rolls out in place, by deleting its pods with no change in their number.
+    const rolls =
+      owner.kind === 'StatefulSet' && previous && owner.template.spec !== previous.template.spec
+    if (gone || rolls || (owner.replicas ?? 0) < (previous?.replicas ?? 0)) {
+      this.#shrunkAt.set(owner.uid, now)
+    }
+  }
+
+  /** Signs that a pod being deleted was no longer wanted. */
+  evidence(pod: Pod, { snapshot, now }: Sighting): Evidence[] {
+    if (snapshot.get('Namespace', pod.namespace)?.deletionAt) {
+      return [controllerFact('Its namespace was being deleted.', null)]
+    }
+    if (!pod.owner) return []
+    const owner = find(pod.owner, snapshot)
+    const shrank = now - (this.#shrunkAt.peek(pod.owner.uid) ?? -Infinity) < SHRINK_MILLIS
+    const emptied = owner?.replicas === 0 && owner.kind !== 'DaemonSet'
+    if (!shrank && !emptied && !owner?.deletionAt) return []
+    const { kind, name } = pod.owner
+    return [controllerFact(`${kind} ${name} had just been scaled down, changed or deleted.`, null)]
+  }
+}
