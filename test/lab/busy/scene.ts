@@ -1,0 +1,14 @@
+import type { Raw } from '../api.ts'
+import type { Cluster } from '../cluster.ts'
+
+export type Incident = (cluster: Cluster) => Promise<unknown>
+
+/** An invented company's cluster. The decisions in it are the real scheduler's. */
+export interface Scene {
+  readonly context: string
+  readonly version: string
+  /** Created in this order; those of one stage together. */
+  readonly stages: readonly (readonly Raw[])[]
+  /** Played in turn, again and again. Each leaves the cluster able to play it again. */
+  readonly incidents: readonly Incident[]
+}
