@@ -1,0 +1,193 @@
+import { once, setMaxListeners } from 'node:events'
+import type { Time } from '../../engine/model/index.ts'
+import { Account } from './auth/account.ts'
+import { KubeFailure } from './failure.ts'
+import type { ApiClient, Traffic } from './http/client.ts'
+import { silence } from './http/diagnose.ts'
+import { watchKubeconfig, type KubeconfigSource } from './kubeconfig.ts'
+import type { WatchSink } from './sink.ts'
+import { Feeds } from './watch/feeds.ts'
+import { greet, type Greeting } from './watch/handshake.ts'
+import { watchPulse } from './watch/pulse.ts'
+import { Report } from './watch/report.ts'
+import { Backoff, DEFAULT_TIMING, pause, type Timing } from './watch/timing.ts'
+import { pollUsage, readUsage } from './watch/usage.ts'
+
+export interface WatchOptions {
+  readonly source: KubeconfigSource
+  readonly context: string
+  /** Where to look, beside the context's own, when the user may not list across the cluster. */
+  readonly namespaces?: readonly string[]
+  /** False to list each kind once and open no watch. */
+  readonly follow?: boolean
+  readonly timing?: Partial<Timing>
+}
+
+/** Ends a connection that is to be replaced at once. */
+const AT_ONCE = new Error('Connecting again')
+
+/**
+ * Keeps a sink current with one context. When the connection fails, one request at a time tests
+ * it, and then every kind resumes where it was.
+ */
+export class ClusterWatch {
+  readonly traffic: Traffic = { requests: 0, bytes: 0 }
+  readonly #options: WatchOptions
+  readonly #timing: Timing
+  readonly #sink: WatchSink
+  readonly #report: Report
+  readonly #feeds: Feeds
+  readonly #account: Account
+  readonly #backoff: Backoff
+  /** Aborted, with the reason, to end the connection or the wait that is under way. */
+  #step = new AbortController()
+  #client?: ApiClient
+  #greeted?: Greeting & { readonly server: string }
+  #pollingIn?: AbortController
+  #stopped = false
+
+  constructor(options: WatchOptions, sink: WatchSink) {
+    this.#options = options
+    this.#timing = { ...DEFAULT_TIMING, ...options.timing }
+    this.#sink = sink
+    this.#report = new Report(sink)
+    this.#backoff = new Backoff(this.#timing.firstRetry, this.#timing.longestRetry)
+    this.#account = new Account(options.source, options.context, (prompt) => {
+      if (this.#report.synced && this.#report.gapFrom === undefined) return
+      const cause = `The credential plugin says: ${prompt}`
+      this.#report.state('connecting', { cause, nextStep: 'Finish the login.' })
+    })
+    this.#feeds = new Feeds({
+      sink,
+      timing: this.#timing,
+      follow: options.follow ?? true,
+      onChange: () => this.#feedsChanged(),
+      onProgress: () => this.#report.progress(this.#feeds)
+    })
+  }
+
+  /** When the data was last known to be current. Undefined before the first lists are whole. */
+  get currentAt(): Time | undefined {
+    return this.#report.synced ? (this.#report.gapFrom ?? this.#client?.heardAt) : undefined
+  }
+
+  /** Resolves after `stop`. No fault of a cluster rejects it: only an exception in the sink does. */
+  async run(): Promise<void> {
+    const unwatch = watchKubeconfig(this.#options.source, () => {
+      if (this.#account.isOutdated()) this.#reconnect()
+    })
+    try {
+      this.#report.state('connecting')
+      while (!this.#stopped) {
+        const startedAt = Date.now()
+        const ending = await this.#connection()
+        if (Date.now() - startedAt > this.#timing.longestRetry) this.#backoff.reset()
+        if (!this.#stopped) await this.#recover(ending)
+      }
+    } finally {
+      unwatch()
+      this.#account.close()
+    }
+  }
+
+  /** Connects again now unless all is well, and allows a login that had failed. */
+  retry(): void {
+    this.#account.allowLogin()
+    const whole = this.#report.synced && this.#report.gapFrom === undefined
+    if (whole) this.#feeds.recheck()
+    else this.#reconnect()
+  }
+
+  /** The machine has woken, so its connections are dead whatever they seem. */
+  wake(): void {
+    this.#slept(this.#client?.heardAt ?? Date.now())
+  }
+
+  stop(): void {
+    this.#stopped = true
+    this.#step.abort(AT_ONCE)
+  }
+
+  #reconnect(): void {
+    this.#backoff.reset()
+    this.#step.abort(AT_ONCE)
+  }
+
+  #slept(since: Time): void {
+    this.#report.lost(since, 'asleep')
+    this.#reconnect()
+  }
+
+  /** Gives the reason that it ended. */
+  async #connection(): Promise<unknown> {
+    const step = (this.#step = new AbortController())
+    setMaxListeners(0, step.signal)
+    const ended = once(step.signal, 'abort')
+    this.#connect(step).catch((error: unknown) => step.abort(error))
+    await ended
+    this.#feeds.stop()
+    this.#client?.close()
+    return step.signal.reason
+  }
+
+  async #connect(step: AbortController): Promise<void> {
+    const { signal } = step
+    const { client, target } = this.#account.connect(this.traffic)
+    this.#client = client
+    const greeting = await greet(client, signal)
+    signal.throwIfAborted()
+    this.#meet({ ...greeting, server: target.cluster.server })
+    this.#report.clockOffset(client.clock.offset)
+    watchPulse(client, this.#timing, signal, {
+      asleep: (since) => this.#slept(since),
+      silent: () => step.abort(silence(client.host, client.heardAt))
+    })
+    const namespaces = [...(this.#options.namespaces ?? []), target.namespace ?? 'default']
+    this.#feeds.start({ client, signal, namespaces, fail: (error) => step.abort(error) })
+  }
+
+  /** A watch cannot resume in another cluster, nor in one that was restored from a backup. */
+  #meet(greeting: Greeting & { readonly server: string }): void {
+    const before = this.#greeted
+    const identity =
+      greeting.identity ?? (before?.server === greeting.server ? before.identity : undefined)
+    const same = before?.server === greeting.server && before.identity === identity
+    for (const feed of this.#feeds.all()) {
+      // Events may be kept in a store of their own, with its own versions.
+      const reached = (feed.scope.kind === 'Event' ? this.#feeds.wide('Pod') : feed).resourceVersion
+      const rewound = Number(greeting.resourceVersion) < Number(reached)
+      if (!same || rewound) feed.resourceVersion = undefined
+    }
+    this.#greeted = { ...greeting, identity }
+    this.#sink.server({ version: greeting.version ?? before?.version, identity })
+  }
+
+  #feedsChanged(): void {
+    const client = this.#client
+    const step = this.#step
+    if (!client || step.signal.aborted) return
+    this.#report.clockOffset(client.clock.offset)
+    this.#report.feeds(this.#feeds)
+    const whole = this.#report.synced && this.#report.gapFrom === undefined
+    if (!whole || this.#pollingIn === step || this.#options.follow === false) return
+    this.#pollingIn = step
+    pollUsage(
+      () => readUsage(client, this.#feeds.podScopes(), step.signal),
+      (usage) => this.#sink.usage(usage),
+      this.#timing,
+      step.signal
+    ).catch((error: unknown) => step.abort(error))
+  }
+
+  async #recover(ending: unknown): Promise<void> {
+    if (ending === AT_ONCE) {
+      this.#report.lost(Date.now(), 'disconnected')
+      return this.#report.state('connecting')
+    }
+    if (!(ending instanceof KubeFailure)) throw ending
+    this.#step = new AbortController()
+    this.#report.lost(ending.since, 'disconnected')
+    this.#report.state('disconnected', ending.problem)
+    await pause(this.#backoff.next(ending.retryAfter), this.#step.signal)
+  }
+}

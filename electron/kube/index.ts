@@ -1,0 +1,6 @@
+export { ClusterWatch, type WatchOptions } from './cluster-watch.ts'
+export type { Traffic } from './http/client.ts'
+export * from './kubeconfig.ts'
+export { listOnce, type Listing, type ListOptions } from './list-once.ts'
+export type * from './sink.ts'
+export { readSchedulerMetrics, type QueueSizes } from './scheduler-metrics.ts'

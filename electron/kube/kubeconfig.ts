@@ -1,0 +1,52 @@
+import { unwatchFile, watchFile } from 'node:fs'
+import { kubeconfigFiles, mergedConfig, type KubeconfigSource } from './config/merge.ts'
+import { parseAddress } from './http/address.ts'
+
+export type { Environment, KubeconfigSource } from './config/merge.ts'
+
+export interface ContextSummary {
+  readonly name: string
+  /** The server's origin. Absent when the context leads to none. */
+  readonly server?: string
+  readonly namespace?: string
+}
+
+/** Holds no credentials. */
+export interface Kubeconfig {
+  readonly contexts: readonly ContextSummary[]
+  readonly current?: string
+  readonly warnings: readonly string[]
+  /** Where Berth looked. */
+  readonly files: readonly string[]
+}
+
+/** Runs no plugin. Throws only when an explicit `path` is missing or unreadable. */
+export function loadKubeconfig(source: KubeconfigSource): Kubeconfig {
+  const config = mergedConfig(source)
+  const contexts = [...config.contexts].map(([name, entry]): ContextSummary => {
+    if ('fault' in entry) return { name }
+    const cluster = config.clusters.get(entry.value.cluster)
+    const server = cluster && 'value' in cluster ? parseAddress(cluster.value.server) : undefined
+    return { name, server: server?.origin, namespace: entry.value.namespace }
+  })
+  const { current, warnings } = config
+  const dangling = current !== undefined && !config.contexts.has(current)
+  if (dangling) warnings.push(`The current context, "${current}", is not in the kubeconfig.`)
+  return {
+    contexts,
+    current: dangling ? undefined : current,
+    warnings,
+    files: kubeconfigFiles(source)
+  }
+}
+
+/**
+ * Polls, because that alone sees a file that appears, is replaced by a rename or is behind a
+ * link, on every OS. Returns the function that stops it.
+ */
+export function watchKubeconfig(source: KubeconfigSource, onChange: () => void): () => void {
+  const files = kubeconfigFiles(source)
+  const listener = (): void => onChange()
+  for (const file of files) watchFile(file, { interval: 1000, persistent: false }, listener)
+  return () => files.forEach((file) => unwatchFile(file, listener))
+}

@@ -1,0 +1,70 @@
+import { BerthError } from '../../engine/errors.ts'
+import type { Blindspot, ClusterInfo, ClusterObject } from '../../engine/model/index.ts'
+import { ClusterWatch, type WatchOptions } from './cluster-watch.ts'
+import { loadKubeconfig, type KubeconfigSource } from './kubeconfig.ts'
+import type { Scope, ServerFacts } from './sink.ts'
+
+export interface ListOptions extends Omit<WatchOptions, 'context' | 'follow'> {
+  /** The current one when absent. */
+  readonly context?: string
+  /** Told what a credential plugin prints while it waits, such as a device code. */
+  readonly onPrompt?: (text: string) => void
+}
+
+export interface Listing {
+  readonly context: string
+  readonly info: ClusterInfo
+  readonly identity?: string
+  readonly objects: readonly ClusterObject[]
+  /** The server's clock minus ours. */
+  readonly clockOffset: number
+}
+
+function currentContext(source: KubeconfigSource): string {
+  const { current, contexts, files, warnings } = loadKubeconfig(source)
+  if (current) return current
+  const cause =
+    contexts.length > 0
+      ? 'The kubeconfig has no current context. Name one with --context.'
+      : `There is no context in ${files.join(', ') || 'a kubeconfig'}. Set KUBECONFIG, or pass --kubeconfig or -f.`
+  throw new BerthError('not-found', [...warnings, cause].join(' '))
+}
+
+/** Lists every kind once. The first failure to connect is thrown, with its cause and next step. */
+export async function listOnce(options: ListOptions): Promise<Listing> {
+  const context = options.context ?? currentContext(options.source)
+  const lists = new Map<Scope, readonly ClusterObject[]>()
+  let server: ServerFacts = {}
+  let blindspots: readonly Blindspot[] = []
+  let clockOffset = 0
+  let failure: BerthError | undefined
+  const ignore = (): void => undefined
+  const watch: ClusterWatch = new ClusterWatch(
+    { ...options, context, follow: false },
+    {
+      server: (facts) => (server = facts),
+      list: (scope, objects) => lists.set(scope, objects),
+      blindspots: (found) => (blindspots = found),
+      clockOffset: (offset) => (clockOffset = offset),
+      synced: () => watch.stop(),
+      state: ({ phase, problem }) => {
+        if (phase === 'connecting' && problem) options.onPrompt?.(problem.cause)
+        if (phase !== 'disconnected' || !problem) return
+        const nextStep = problem.nextStep.replace(/ Berth (keeps trying|connects again)\.$/, '')
+        failure = new BerthError('unanswerable', `${context}: ${problem.cause} ${nextStep}`)
+        watch.stop()
+      },
+      page: ignore,
+      change: ignore,
+      progress: ignore,
+      gapOpened: ignore,
+      gapClosed: ignore,
+      usage: ignore
+    }
+  )
+  await watch.run()
+  if (failure) throw failure
+  const info = { version: server.version, blindspots }
+  const objects = [...lists.values()].flat()
+  return { context, info, identity: server.identity, objects, clockOffset }
+}

@@ -1,0 +1,69 @@
+import { cannotConnect } from '../failure.ts'
+import type { ApiClient } from '../http/client.ts'
+import { statusFailure, type Status } from '../http/diagnose.ts'
+import { LineSplitter, parseObject } from './json.ts'
+import type { Timing } from './timing.ts'
+
+export interface WatchCall {
+  readonly path: string
+  readonly resourceVersion: string
+  readonly timing: Timing
+  readonly signal: AbortSignal
+  /** Once, when the server has accepted the resourceVersion. */
+  readonly onLive: () => void
+  readonly onChange: (object: unknown, deleted: boolean) => void
+  /** Where to resume. Told after the change that reached it. */
+  readonly onVersion: (resourceVersion: string) => void
+}
+
+interface WatchEvent {
+  readonly type?: string
+  readonly object?: Status & { readonly metadata?: { readonly resourceVersion?: unknown } }
+}
+
+/** A 410 comes inside a 200, at once. A watch that has lasted this long was accepted. */
+const SETTLE = 250
+/** What a server may overrun the term by. */
+const GRACE = 30_000
+
+/** Follows one watch until the server ends it. A line that cannot be read is passed over. */
+export async function followWatch(client: ApiClient, call: WatchCall): Promise<void> {
+  const { path, resourceVersion, timing, signal } = call
+  const timeoutSeconds = Math.ceil((timing.watchTerm * (1 + Math.random())) / 1000)
+  const endsAt = Date.now() + timeoutSeconds * 1000 + GRACE
+  let sendsBookmarks = false
+  const chunks = await client.open({
+    path,
+    query: { watch: true, resourceVersion, allowWatchBookmarks: true, timeoutSeconds },
+    signal,
+    patience: () =>
+      sendsBookmarks ? timing.bookmarkPatience : Math.max(GRACE, endsAt - Date.now())
+  })
+  let live = false
+  const goLive = (): void => {
+    if (!live && !signal.aborted) call.onLive()
+    live = true
+  }
+  const settling = setTimeout(goLive, SETTLE)
+  const lines = new LineSplitter()
+  try {
+    for await (const chunk of chunks) {
+      signal.throwIfAborted()
+      for (const line of lines.push(chunk)) {
+        const { type, object } = (parseObject(line) ?? {}) as WatchEvent
+        if (type === 'ERROR') throw statusFailure(object ?? {})
+        if (type === 'BOOKMARK') sendsBookmarks = true
+        else if (type === 'ADDED' || type === 'MODIFIED') call.onChange(object, false)
+        else if (type === 'DELETED') call.onChange(object, true)
+        else continue
+        const version = object?.metadata?.resourceVersion
+        if (version && typeof version === 'string') call.onVersion(version)
+      }
+    }
+  } finally {
+    clearTimeout(settling)
+  }
+  if (lines.rest.trim()) {
+    throw cannotConnect(`The connection to ${client.host} was cut.`, 'Berth connects again.')
+  }
+}

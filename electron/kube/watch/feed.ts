@@ -1,0 +1,178 @@
+import type { LimitFunction } from 'p-limit'
+import type { ClusterObject } from '../../../engine/model/index.ts'
+import { trim } from '../../../engine/trim/index.ts'
+import { KubeFailure } from '../failure.ts'
+import type { ApiClient } from '../http/client.ts'
+import type { Scope, WatchSink } from '../sink.ts'
+import { followWatch } from './events.ts'
+import { listPages } from './list.ts'
+import { pathsOf, RESOURCES } from './resources.ts'
+import { Backoff, pause, type Timing } from './timing.ts'
+
+export type FeedState =
+  | { readonly is: 'starting' | 'current' | 'not-served' }
+  /** Briefly, as far as anyone knows. */
+  | { readonly is: 'interrupted'; readonly failure?: KubeFailure }
+  /** For so long that the kind is a blindspot. */
+  | { readonly is: 'unreadable'; readonly failure: KubeFailure; readonly verb: 'list' | 'watch' }
+
+export interface FeedHost {
+  readonly sink: Pick<WatchSink, 'page' | 'list' | 'change'>
+  readonly timing: Timing
+  /** False to stop after the list. */
+  readonly follow: boolean
+  readonly limitLists: LimitFunction
+  stateChanged(): void
+  progressed(): void
+}
+
+/** A server that has just started refuses everyone until it has loaded its roles. */
+const TRIES_BEFORE_UNREADABLE = 4
+/** A list that outlasts its continue token this often is asked for in one piece. */
+const TRIES_IN_PAGES = 2
+/** A watch that ends sooner than this, having said nothing, is backed off from. */
+const SHORTEST_WATCH = 500
+
+/** Keeps one scope current: a list, then watches, and a list again when they cannot resume. */
+export class Feed {
+  readonly scope: Scope
+  state: FeedState = { is: 'starting' }
+  /** Whether the sink has ever had a whole list. */
+  listed = false
+  received = 0
+  expected?: number
+  /** Where the next watch starts. Absent when a list must come first. */
+  resourceVersion?: string
+  readonly #host: FeedHost
+  readonly #retries: Backoff
+  readonly #rechecks: Backoff
+  #path = ''
+  #expiredLists = 0
+  #justRenewed = false
+
+  constructor(scope: Scope, host: FeedHost) {
+    this.scope = scope
+    this.#host = host
+    this.#retries = new Backoff(host.timing.firstRetry, host.timing.longestRetry)
+    this.#rechecks = new Backoff(host.timing.firstRecheck, host.timing.longestRecheck)
+  }
+
+  /** Runs until the signal. Throws what only a new connection can mend. */
+  async run(client: ApiClient, signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      try {
+        if (this.resourceVersion === undefined) {
+          await this.#host.limitLists(() => this.#list(client, signal))
+        }
+        if (!this.#host.follow) return
+        await this.#watch(client, signal)
+      } catch (error) {
+        if (signal.aborted) return
+        if (!(error instanceof KubeFailure) || error.remedy === 'reconnect') throw error
+        await pause(this.#recover(error), signal)
+      }
+    }
+  }
+
+  connectionLost(): void {
+    this.#justRenewed = false
+    if (this.state.is === 'current') this.state = { is: 'interrupted' }
+  }
+
+  #enter(state: FeedState): void {
+    this.state = state
+    this.#host.stateChanged()
+  }
+
+  async #list(client: ApiClient, signal: AbortSignal): Promise<void> {
+    const paths = pathsOf(RESOURCES[this.scope.kind], this.scope.namespace)
+    for (const path of paths) {
+      try {
+        return await this.#listAt(path, client, signal)
+      } catch (error) {
+        const absent = error instanceof KubeFailure && error.remedy === 'not-served'
+        if (!absent || path === paths.at(-1)) throw error
+      }
+    }
+  }
+
+  async #listAt(path: string, client: ApiClient, signal: AbortSignal): Promise<void> {
+    const { sink, timing } = this.#host
+    const objects: ClusterObject[] = []
+    const onItems = (items: unknown[], expected: number | undefined): void => {
+      const page = items.flatMap((item) => trim(this.scope.kind, item) ?? [])
+      if (page.length === 0) return
+      for (const object of page) objects.push(object)
+      sink.page(this.scope, page)
+      this.received = objects.length
+      this.expected = expected
+      this.#host.progressed()
+    }
+    const pageSizes = this.#expiredLists < TRIES_IN_PAGES ? timing.pageSizes : undefined
+    this.resourceVersion = await listPages(client, { path, pageSizes, signal, onItems })
+    this.#path = path
+    this.#expiredLists = 0
+    this.listed = true
+    this.expected = this.received = objects.length
+    sink.list(this.scope, objects)
+    // A watch from the list's version misses nothing, unless it is the watch that keeps failing.
+    if (this.state.is !== 'unreadable' || this.state.verb === 'list') this.#enter({ is: 'current' })
+  }
+
+  async #watch(client: ApiClient, signal: AbortSignal): Promise<void> {
+    let liveAt = Infinity
+    const lasted = (): boolean => Date.now() - liveAt >= SHORTEST_WATCH
+    const from = this.resourceVersion ?? ''
+    await followWatch(client, {
+      path: this.#path,
+      resourceVersion: from,
+      timing: this.#host.timing,
+      signal,
+      onLive: () => {
+        liveAt = Date.now()
+        this.#justRenewed = false
+        if (this.state.is !== 'current') this.#enter({ is: 'current' })
+      },
+      onChange: (json, deleted) => {
+        const object = trim(this.scope.kind, json)
+        if (object) this.#host.sink.change(object, deleted)
+      },
+      onVersion: (version) => (this.resourceVersion = version)
+    }).finally(() => {
+      if (!lasted()) return
+      this.#retries.reset()
+      this.#rechecks.reset()
+    })
+    this.#justRenewed = lasted()
+    if (!this.#justRenewed && this.resourceVersion === from) {
+      const cause = 'The server ends each watch at once.'
+      throw new KubeFailure('retry', cause, 'Check that any proxy in the way allows streaming.')
+    }
+  }
+
+  /** Takes the state that the failure calls for, and gives the time to wait. */
+  #recover(failure: KubeFailure): number {
+    const verb = this.resourceVersion === undefined ? 'list' : 'watch'
+    const { remedy } = failure
+    if (remedy === 'relist' || remedy === 'not-served') this.resourceVersion = undefined
+    if (remedy === 'relist' && verb === 'list') this.#expiredLists++
+    // The server keeps no bookmarks for events, so a quiet watch of them expires as a matter of
+    // course. They live for an hour, so the list that follows misses none.
+    if (remedy === 'relist' && this.#justRenewed && this.scope.kind === 'Event') {
+      this.#justRenewed = false
+      return 0
+    }
+    const lasting = this.#retries.failures >= TRIES_BEFORE_UNREADABLE
+    if (remedy === 'not-served' && verb === 'list' && (lasting || !this.listed)) {
+      this.#host.sink.list(this.scope, [])
+      this.#enter({ is: 'not-served' })
+      return this.#host.timing.longestRecheck
+    }
+    if (remedy === 'grant' && (lasting || !this.listed)) {
+      this.#enter({ is: 'unreadable', failure, verb })
+      return this.#rechecks.next()
+    }
+    this.#enter(lasting ? { is: 'unreadable', failure, verb } : { is: 'interrupted', failure })
+    return this.#retries.next(failure.retryAfter)
+  }
+}

@@ -1,0 +1,40 @@
+import { fields, text } from '../../../engine/trim/read.ts'
+import { cannotConnect, KubeFailure } from '../failure.ts'
+import type { ApiClient, Call } from '../http/client.ts'
+import { garbled } from '../http/diagnose.ts'
+import type { ServerFacts } from '../sink.ts'
+
+export interface Greeting extends ServerFacts {
+  /** How far the server's store has got, where it may be read. */
+  readonly resourceVersion?: string
+}
+
+async function unlessForbidden(
+  client: ApiClient,
+  call: Call
+): Promise<Record<string, unknown> | undefined> {
+  try {
+    return await client.json(call)
+  } catch (error) {
+    if (!(error instanceof KubeFailure)) throw error
+    if (error.remedy === 'grant') return undefined
+    if (error.remedy !== 'not-served') throw error
+    const cause = `There is no Kubernetes API at this address of ${client.host} (404).`
+    throw cannotConnect(cause, error.problem.nextStep)
+  }
+}
+
+/** Proves the address and the credentials with two small requests, before any list is asked for. */
+export async function greet(client: ApiClient, signal: AbortSignal): Promise<Greeting> {
+  const about = await unlessForbidden(client, { path: '/version', signal })
+  const version = text(about?.gitVersion)
+  if (about && !version) throw garbled('/version')
+  const query = { fieldSelector: 'metadata.name=kube-system' }
+  const list = await unlessForbidden(client, { path: '/api/v1/namespaces', query, signal })
+  const system: unknown = Array.isArray(list?.items) ? list.items[0] : undefined
+  return {
+    version,
+    identity: text(fields(fields(system).metadata).uid),
+    resourceVersion: text(fields(list?.metadata).resourceVersion)
+  }
+}

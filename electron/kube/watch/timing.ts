@@ -1,0 +1,56 @@
+import { setTimeout } from 'node:timers/promises'
+
+/** In milliseconds, but for the page sizes. */
+export const DEFAULT_TIMING = {
+  /** A small first page shows rows at once. */
+  pageSizes: [500, 2500] as readonly [number, number],
+  /** A watch is renewed after one to two times this. */
+  watchTerm: 30 * 60_000,
+  /** A server that has begun to send bookmarks sends one a minute. */
+  bookmarkPatience: 150_000,
+  /** A quiet connection is pinged this often, and given up after three such spells. */
+  pingInterval: 4000,
+  /** Without pings, the test is a request, so it is made less often. */
+  probeInterval: 30_000,
+  /** When timers stall for this long, the machine was asleep. */
+  sleepThreshold: 20_000,
+  firstRetry: 500,
+  longestRetry: 30_000,
+  /** A refused kind is asked for again after this, then ever less often. */
+  firstRecheck: 30_000,
+  longestRecheck: 60 * 60_000,
+  usageInterval: 60_000
+}
+
+export type Timing = typeof DEFAULT_TIMING
+
+/** Doubling waits, each cut by up to half at random so that clients do not return in step. */
+export class Backoff {
+  readonly #first: number
+  readonly #longest: number
+  #failures = 0
+
+  constructor(first: number, longest: number) {
+    this.#first = first
+    this.#longest = longest
+  }
+
+  get failures(): number {
+    return this.#failures
+  }
+
+  /** `atLeast` is the server's Retry-After. */
+  next(atLeast = 0): number {
+    const ceiling = Math.min(this.#longest, this.#first * 2 ** this.#failures++)
+    return Math.max(atLeast, ceiling / 2) + (Math.random() * ceiling) / 2
+  }
+
+  reset(): void {
+    this.#failures = 0
+  }
+}
+
+/** Ends early, and quietly, when the signal is aborted. */
+export function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
+  return setTimeout(milliseconds, undefined, { signal }).catch(() => undefined)
+}
