@@ -1,23 +1,81 @@
-import type { Pod } from '../../engine/model/index.ts'
+import { conditionOf, type Pod, type RecordedChange, type Time } from '../../engine/model/index.ts'
+import { sightingsIn, type Sighting } from '../../engine/replay/outcome.ts'
+import { replayDecision, replayFromLaterState } from '../../engine/replay/replay.ts'
 import type { Replay } from '../../engine/replay/types.ts'
 import type { QuestionContext } from './context.ts'
 
+type Context = Pick<QuestionContext, 'history' | 'sequence' | 'clockOffset' | 'withSnapshotAt'>
+
+/** How far apart the watches of two kinds, or a decision and an earlier one's binding, may arrive. */
+const MARGIN_MS = 5000
+/** How long before its outcome a decision may lie. The scheduler waits longest for volumes. */
+const LONGEST_BINDING_MS = 60_000
+const LONGEST_VOLUME_BINDING_MS = 600_000
+
+function earliestDecision({ change, previous = change }: Sighting): Time {
+  const longest = change.object.spec.volumes?.length
+    ? LONGEST_VOLUME_BINDING_MS
+    : LONGEST_BINDING_MS
+  return Math.max(previous.observedAt, change.observedAt - longest)
+}
+
+function replayWatched<T>(
+  context: Context,
+  sighting: Sighting,
+  since: Time,
+  use: (replay: Replay) => T
+): T {
+  const { history } = context
+  const { sequence, observedAt } = sighting.change
+  const from = history.sequenceAt(Math.max(since, earliestDecision(sighting) - MARGIN_MS))
+  const first = Math.min(from, sequence - 1)
+  // What arrived after the moment asked about is still evidence of what came before it.
+  const last = Math.max(history.sequenceAt(observedAt + MARGIN_MS), sequence)
+  return context.withSnapshotAt(first, (start) =>
+    replayDecision(start, history.changesBetween(first, last), sighting, use)
+  )
+}
+
+function replayUnwatched<T>(
+  context: Context,
+  { change, outcome }: Sighting,
+  since: Time,
+  use: (replay: Replay) => T
+): T {
+  const { history } = context
+  const { object: pod, observedAt } = change
+  const gap = history
+    .gaps(observedAt, observedAt)
+    .find(({ from }) => from >= since && from < observedAt)
+  // Each kind is listed on its own, so the state is whole only once watching has begun.
+  const wholeAt = Math.max(gap?.to ?? since, observedAt)
+  const sequence = Math.max(history.sequenceAt(wholeAt), change.sequence)
+  const boundAt = outcome.kind === 'placed' ? conditionOf(pod, 'PodScheduled')?.since : undefined
+  const decidedAt = boundAt === undefined ? null : boundAt - context.clockOffset
+  const certainty = observedAt > since ? 'in-gap' : 'before-recording'
+  return context.withSnapshotAt(sequence, (later) =>
+    replayFromLaterState(later, { pod, outcome, decidedAt }, certainty, use)
+  )
+}
+
 /**
  * Lends `use` the pod's last decision up to the context's moment. Undefined when no decision
- * about the pod is known. `context.snapshot` must not be used inside `use`.
+ * about the pod is known.
  */
 export function replayLastDecision<T>(
-  context: QuestionContext,
-  placed: Pod,
+  context: Context,
+  pod: Pod,
   use: (replay: Replay) => T
 ): T | undefined {
-  if (!placed.nodeName) return undefined
-  const outcome = { kind: 'placed', node: placed.nodeName } as const
-  const pod = { ...placed, nodeName: undefined, phase: 'Pending' }
-  const { snapshot } = context
-  return snapshot.trial(() => {
-    snapshot.put(pod)
-    const doubt = { certainty: 'before-recording', fromLaterState: true } as const
-    return use({ snapshot, pod, outcome, decidedAt: null, assumed: [], notes: [], ...doubt })
-  })
+  const { history, sequence } = context
+  const versions = history.versionsOf(pod.uid) as RecordedChange<Pod>[]
+  const sighting = sightingsIn(versions).findLast(({ change }) => change.sequence <= sequence)
+  const since = history.range()?.from
+  if (!sighting || since === undefined) return undefined
+  const { listed, observedAt } = sighting.change
+  const isInGap = history
+    .gaps(observedAt, observedAt)
+    .some(({ from, to }) => from < observedAt && observedAt < (to ?? Infinity))
+  const replay = listed || isInGap || observedAt <= since ? replayUnwatched : replayWatched
+  return replay(context, sighting, since, use)
 }

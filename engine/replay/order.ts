@@ -1,0 +1,37 @@
+// The scheduler decides one pod at a time but binds many at once, so bindings show out of order.
+import type { Attempt } from './attempts.ts'
+
+/** Writes that the scheduler sends in one order land in another only within this long. */
+export const REORDER_MS = 500
+
+export interface Precedence {
+  readonly before: boolean
+  /** False for a best guess. */
+  readonly sure: boolean
+}
+
+function priorityOf({ pod }: Attempt): number {
+  return pod.spec.priority ?? 0
+}
+
+/** True when `a` was waiting in the active queue, ahead of `b`, before `b` could be taken. */
+function wasAheadInQueue(a: Attempt, b: Attempt): boolean {
+  if (a.queued === undefined || a.pod.spec.schedulerName !== b.pod.spec.schedulerName) return false
+  if (priorityOf(a) !== priorityOf(b)) return priorityOf(a) > priorityOf(b) && a.queued < b.seen
+  // A pod that has failed stands in line by the time of that failure, which is after `seen`.
+  return a.queued < (b.queued ?? b.seen)
+}
+
+function provablyBefore(a: Attempt, b: Attempt): boolean {
+  // The scheduler takes no other pod until it has written a failure.
+  const limit = b.outcome.kind === 'failed' ? b.shown : b.seen
+  return a.shown <= limit || wasAheadInQueue(a, b)
+}
+
+/** Whether `other` was decided before `target`. */
+export function precedence(other: Attempt, target: Attempt): Precedence {
+  if (provablyBefore(other, target)) return { before: true, sure: true }
+  if (provablyBefore(target, other)) return { before: false, sure: true }
+  const sure = Math.abs(other.shownAt - target.shownAt) > REORDER_MS
+  return { before: other.shown < target.shown, sure }
+}

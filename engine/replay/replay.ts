@@ -1,0 +1,144 @@
+import type { Pod, RecordedChange } from '../model/index.ts'
+import type { Snapshot } from '../snapshot/snapshot.ts'
+import { attemptsIn, type Attempt } from './attempts.ts'
+import { podsAwaitingVolumes } from './claims.ts'
+import { ambiguityNote, assumedNote, LATER_STATE_NOTES } from './notes.ts'
+import { beforePlacement, type Sighting } from './outcome.ts'
+import { reproduces } from './reproduces.ts'
+import { possibleStates, type State } from './states.ts'
+import { traceOf, type Step } from './trace.ts'
+import type { Replay } from './types.ts'
+
+/** The search stops after judging about this many nodes in all. */
+const NODE_BUDGET = 12_000
+const FEWEST_TRIES = 3
+
+type Use<T> = (replay: Replay) => T
+
+function apply(snapshot: Snapshot, { object, deleted }: Step): void {
+  if (deleted) snapshot.remove(object)
+  else snapshot.put(object)
+}
+
+function firstAmong<T>(
+  items: Iterable<T>,
+  limit: number,
+  fits: (item: T) => boolean
+): T | undefined {
+  let tried = 0
+  for (const item of items) {
+    if (fits(item)) return item
+    if (++tried >= limit) break
+  }
+  return undefined
+}
+
+/** Moves the snapshot to `state`, and returns the pods that are only assumed there. */
+function enter(
+  snapshot: Snapshot,
+  steps: readonly Step[],
+  attempts: readonly Attempt[],
+  target: Attempt,
+  { upTo, unseen, placed }: State
+): Pod[] {
+  const later = attempts.filter((each) => each.outcome.kind === 'placed' && !placed.has(each))
+  const boundAt = new Map(later.map(({ step }) => [step.object.uid, step.revision]))
+  for (const step of steps) {
+    if (step.revision > upTo) break
+    const isTooEarly = step.revision >= (boundAt.get(step.object.uid) ?? Infinity)
+    if (!isTooEarly && !unseen.includes(step)) apply(snapshot, step)
+  }
+  snapshot.put(target.pod)
+  const assumed = podsAwaitingVolumes(snapshot).filter((pod) => pod.uid !== target.pod.uid)
+  for (const pod of assumed) snapshot.put(pod)
+  for (const { step } of placed) {
+    if (step.revision <= upTo) continue
+    snapshot.put(step.object)
+    const isNew = !assumed.some((pod) => pod.uid === step.object.uid)
+    if (isNew && step.revision > target.shown) assumed.push(step.object)
+  }
+  return assumed
+}
+
+/**
+ * Replays a watched decision. `start` is the state before `changes`, which reach from well before
+ * the decision to a little after it, and is left as it was found.
+ */
+export function replayDecision<T>(
+  start: Snapshot,
+  changes: Iterable<RecordedChange>,
+  sighting: Sighting,
+  use: Use<T>
+): T {
+  const trace = traceOf(start, changes)
+  const attempts = attemptsIn(start, trace)
+  const target = attempts.find(({ step }) => step.sequence === sighting.change.sequence)
+  if (!target) return replayCreation(start, trace.steps, sighting, use)
+
+  const { pod, outcome } = target
+  const inState = <R>(state: State, run: (assumed: Pod[]) => R): R =>
+    start.trial(() => run(enter(start, trace.steps, attempts, target, state)))
+  const possible = possibleStates(trace.steps, attempts, target)
+  const isExact = possible.openChanges + possible.openPlacements === 0
+  const tries = Math.max(FEWEST_TRIES, Math.floor(NODE_BUDGET / Math.max(50, start.count('Node'))))
+  const fits = (state: State) => inState(state, () => reproduces(start, pod, outcome))
+  const found =
+    isExact || fits(possible.likeliest)
+      ? possible.likeliest
+      : firstAmong(possible.alternatives(), tries, fits)
+
+  return inState(found ?? possible.likeliest, (assumed) =>
+    use({
+      snapshot: start,
+      pod,
+      outcome,
+      decidedAt: target.shownAt,
+      certainty: isExact ? 'exact' : 'ambiguous',
+      fromLaterState: false,
+      assumed,
+      notes: [...assumedNote(assumed.length), ...ambiguityNote(possible, found !== undefined)]
+    })
+  )
+}
+
+/** A pod whose first version already has its outcome, in the state just before that version. */
+function replayCreation<T>(
+  start: Snapshot,
+  steps: readonly Step[],
+  { change, outcome }: Sighting,
+  use: Use<T>
+): T {
+  const pod = beforePlacement(change.object)
+  return start.trial(() => {
+    for (const step of steps) {
+      if (step.sequence === change.sequence) break
+      apply(start, step)
+    }
+    start.put(pod)
+    const sure = { certainty: 'exact', fromLaterState: false, assumed: [], notes: [] } as const
+    return use({ snapshot: start, pod, outcome, decidedAt: change.observedAt, ...sure })
+  })
+}
+
+/** For a decision that nobody watched: `later` is the first whole state recorded after it. */
+export function replayFromLaterState<T>(
+  later: Snapshot,
+  { pod: version, ...known }: Pick<Replay, 'pod' | 'outcome' | 'decidedAt'>,
+  certainty: keyof typeof LATER_STATE_NOTES,
+  use: Use<T>
+): T {
+  const pod = version.nodeName ? beforePlacement(version) : version
+  const notes = [LATER_STATE_NOTES[certainty]]
+  return later.trial(() => {
+    later.put(pod)
+    return use({
+      snapshot: later,
+      pod,
+      ...known,
+      certainty,
+      fromLaterState: true,
+      assumed: [],
+      notes
+    })
+  })
+}
