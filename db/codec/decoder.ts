@@ -1,0 +1,129 @@
+import { LRUCache } from 'lru-cache'
+import type { ClusterObject, Time } from '../../engine/model/index.ts'
+import { internJson } from '../../engine/model/intern.ts'
+import { malformed } from '../errors.ts'
+import { ByteReader } from './bytes.ts'
+import { unpackUid, type Identity } from './identity.ts'
+import { Hole, HOLES, MAX_TEMPLATE_DEPTH, Slot } from './slots.ts'
+
+export type Decoded = [listed: boolean, clusterAt: Time, object: ClusterObject]
+
+interface Reading {
+  readonly bytes: ByteReader
+  readonly identity: Identity
+  readonly entry: (id: number) => unknown
+  seconds: number
+  decimal: number
+}
+
+type Fill = (reading: Reading) => unknown
+
+const seconds = (from: Reading): number => (from.seconds += from.bytes.signed()) * 1000
+const millis = (from: Reading): number => seconds(from) + from.bytes.unsigned()
+const entry: Fill = (from) => from.entry(from.bytes.unsigned())
+
+const phrase: Fill = (from) =>
+  String(entry(from)).replace(HOLES, (hole) => {
+    if (hole === Hole.number) return String(from.bytes.unsigned()).slice(1)
+    return hole === Hole.name ? from.identity.subject.name : from.identity.subject.namespace
+  })
+
+const FILLS: Record<number, Fill> = {
+  [Slot.undefined]: () => undefined,
+  [Slot.integer]: (from) => from.bytes.signed(),
+  [Slot.float]: (from) => from.bytes.float(),
+  [Slot.seconds]: seconds,
+  [Slot.millis]: millis,
+  [Slot.micros]: (from) => millis(from) + from.bytes.unsigned() / 1000,
+  [Slot.entry]: entry,
+  [Slot.uuid]: (from) => unpackUid(from.bytes.bytes(16)),
+  [Slot.decimal]: (from) => String((from.decimal += from.bytes.signed())),
+  [Slot.phrase]: phrase,
+  [Slot.uid]: (from) => from.identity.uid,
+  [Slot.name]: (from) => from.identity.name,
+  [Slot.subjectUid]: (from) => from.identity.subject.uid,
+  [Slot.subjectNamespace]: (from) => from.identity.subject.namespace,
+  [Slot.subjectName]: (from) => from.identity.subject.name
+}
+
+function compileFields(blank: Record<string, unknown>, depth: number): Fill {
+  const slots: [string, Fill][] = []
+  for (const [key, part] of Object.entries(blank)) {
+    if (typeof part !== 'number' && typeof part !== 'object') continue
+    if (part !== Slot.undefined) slots.push([key, compile(part, depth + 1)])
+    blank[key] = undefined
+  }
+  // Copying a blank gives all objects of a template one compact layout, and keeps `__proto__` a key.
+  return (from) => {
+    const object = { ...blank }
+    for (const slot of slots) object[slot[0]] = slot[1](from)
+    return object
+  }
+}
+
+function compile(template: unknown, depth: number): Fill {
+  if (depth > MAX_TEMPLATE_DEPTH) throw malformed('a record is nested too deeply')
+  if (typeof template === 'number') {
+    const fill = FILLS[template]
+    if (!fill) throw malformed(`a record has the unknown slot ${template}`)
+    return fill
+  }
+  if (typeof template !== 'object' || template === null) return () => template
+  if (!Array.isArray(template)) return compileFields(template as Record<string, unknown>, depth)
+  const items = template.map((item) => compile(item, depth + 1))
+  return (from) => items.map((fill) => fill(from))
+}
+
+function parse<T>(read: (json: string) => T, json: string): T {
+  try {
+    return read(json)
+  } catch {
+    throw malformed('a dictionary entry is not JSON')
+  }
+}
+
+/** Dictionary ids are never reused, so what is cached here never goes stale. */
+export class Decoder {
+  readonly #jsonOf: (id: number) => string
+  readonly #templates = new LRUCache<number, Fill>({ maxSize: 2 ** 21 })
+  readonly #values = new LRUCache<number, object | string>({ maxSize: 2 ** 24 })
+
+  constructor(jsonOf: (id: number) => string) {
+    this.#jsonOf = jsonOf
+  }
+
+  /** `onUse` hears of every dictionary entry that the encoder counted. */
+  decode(body: Buffer, identity: Identity, time: Time, onUse?: (id: number) => void): Decoded {
+    const bytes = new ByteReader(body)
+    const template = bytes.unsigned()
+    onUse?.(template)
+    const entry = !onUse
+      ? this.#value
+      : (id: number): unknown => {
+          onUse(id)
+          return this.#value(id)
+        }
+    const reading = { bytes, identity, entry, seconds: Math.floor(time / 1000), decimal: 0 }
+    return this.#template(template)(reading) as Decoded
+  }
+
+  #template(id: number): Fill {
+    let fill = this.#templates.get(id)
+    if (!fill) {
+      const json = this.#jsonOf(id)
+      fill = compile(parse(JSON.parse, json), 0)
+      this.#templates.set(id, fill, { size: json.length })
+    }
+    return fill
+  }
+
+  readonly #value = (id: number): unknown => {
+    let value = this.#values.get(id)
+    if (value === undefined) {
+      const json = this.#jsonOf(id)
+      value = parse<object | string>(json.startsWith('"') ? JSON.parse : internJson, json)
+      this.#values.set(id, value, { size: json.length + 64 })
+    }
+    return value
+  }
+}

@@ -1,0 +1,77 @@
+// What never changes about an object is stored once, in its row of `objects`.
+import { crc32 } from 'node:zlib'
+
+export interface Names {
+  readonly uid: string
+  readonly namespace: string
+  readonly name: string
+}
+
+export interface Identity {
+  readonly uid: string
+  readonly name: string
+  /** The object itself, or the one that an Event regards. */
+  readonly subject: Names
+}
+
+/** Text, or the bytes that its hexadecimal digits spell. */
+export type Packed = string | Buffer
+
+/** An object's uid and name, then its subject's uid (an Event's only), namespace and name. */
+export type IdentityColumns = [Packed, Packed, Packed | null, string, string | null]
+
+/** For `objects o LEFT JOIN objects s ON s.id = o.subject`. */
+export const IDENTITY_COLUMNS = 'o.uid, o.name, s.uid, coalesce(s.namespace, o.namespace), s.name'
+
+const UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}$/
+const EVENT_SUFFIX = /^\.[0-9a-f]{16}$/
+
+export function packUid(uid: string): Packed {
+  return UUID.test(uid) ? Buffer.from(uid.replaceAll('-', ''), 'hex') : uid
+}
+
+const DIGITS = Buffer.from('0123456789abcdef')
+const DIGIT_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34]
+const uuidText = Buffer.alloc(36, '-')
+
+/** Spelled in one piece: a string joined from slices takes several times the memory. */
+export function unpackUid(packed: Packed): string {
+  if (typeof packed === 'string') return packed
+  for (let i = 0; i < 16; i++) {
+    const byte = packed[i] as number
+    const place = DIGIT_PLACES[i] as number
+    uuidText[place] = DIGITS[byte >> 4] as number
+    uuidText[place + 1] = DIGITS[byte & 15] as number
+  }
+  return uuidText.toString('latin1')
+}
+
+/** Recorders name an Event after its subject and the time in nanoseconds. */
+export function packEventName(name: string, subject: string): Packed {
+  const suffix = name.slice(subject.length)
+  return name.startsWith(subject) && EVENT_SUFFIX.test(suffix)
+    ? Buffer.from(suffix.slice(1), 'hex')
+    : name
+}
+
+export function unpackIdentity(row: readonly [...IdentityColumns, ...unknown[]]): Identity {
+  const [packedUid, packedName, subjectUid, namespace, subjectName] = row
+  const uid = unpackUid(packedUid)
+  const name =
+    typeof packedName === 'string' ? packedName : `${subjectName}.${packedName.toString('hex')}`
+  const subject = {
+    uid: subjectUid === null ? uid : unpackUid(subjectUid),
+    namespace,
+    name: subjectName ?? name
+  }
+  return { uid, name, subject }
+}
+
+/** A four-byte index key. Keys collide, so whoever looks one up checks what it finds. */
+export function hashOf(text: string): number {
+  return crc32(text) | 0
+}
+
+export function ownerKey(namespace: string, name: string): number {
+  return hashOf(`${namespace}/${name}`)
+}

@@ -1,0 +1,72 @@
+import { LRUCache } from 'lru-cache'
+import { hashOf } from '../codec/identity.ts'
+import { malformed } from '../errors.ts'
+import type { Connection } from '../file/connection.ts'
+
+export function entryJson(sql: Connection, id: number): string {
+  const json = sql.value<string>('SELECT json FROM dictionary WHERE id = ?', id)
+  if (json === undefined) throw malformed(`dictionary entry ${id} is missing`)
+  return json
+}
+
+/** Stores each distinct JSON text once, for as long as some version uses it. */
+export class DictionaryWriter {
+  readonly #sql: Connection
+  readonly #ids = new LRUCache<string, number>({
+    maxSize: 2 ** 23,
+    sizeCalculation: (_id, json) => json.length + 64
+  })
+  /** Counts reach the disk once a transaction, however many versions share an entry. */
+  readonly #uses = new Map<number, number>()
+  #lastId: number
+
+  constructor(sql: Connection) {
+    this.#sql = sql
+    this.#lastId = sql.value<number>('SELECT lastEntry FROM state') ?? 0
+  }
+
+  readonly use = (json: string): number => {
+    const known = this.#ids.get(json) ?? this.#find(json)
+    if (known === undefined) return this.#add(json)
+    this.#count(known, 1)
+    return known
+  }
+
+  readonly release = (id: number): void => this.#count(id, -1)
+
+  /** Must run before each commit. */
+  settle(): void {
+    for (const [id, change] of this.#uses) {
+      this.#sql.run('UPDATE dictionary SET uses = uses + ? WHERE id = ?', change, id)
+      if (change >= 0) continue
+      const unused = this.#sql.value<string>(
+        'DELETE FROM dictionary WHERE id = ? AND uses = 0 RETURNING json',
+        id
+      )
+      if (unused !== undefined) this.#ids.delete(unused)
+    }
+    this.#uses.clear()
+    this.#sql.run('UPDATE state SET lastEntry = ?', this.#lastId)
+  }
+
+  #count(id: number, change: number): void {
+    this.#uses.set(id, (this.#uses.get(id) ?? 0) + change)
+  }
+
+  #find(json: string): number | undefined {
+    const id = this.#sql.value<number>(
+      'SELECT id FROM dictionary WHERE hash = ? AND json = ?',
+      hashOf(json),
+      json
+    )
+    if (id !== undefined) this.#ids.set(json, id)
+    return id
+  }
+
+  #add(json: string): number {
+    const id = ++this.#lastId
+    this.#sql.run('INSERT INTO dictionary VALUES (?, ?, 1, ?)', id, hashOf(json), json)
+    this.#ids.set(json, id)
+    return id
+  }
+}

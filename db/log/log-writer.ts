@@ -1,0 +1,152 @@
+import type { Change, ClusterObject, Kind, Time } from '../../engine/model/index.ts'
+import { Encoder } from '../codec/encoder.ts'
+import { unpackUid, type Packed } from '../codec/identity.ts'
+import type { Connection } from '../file/connection.ts'
+import { readState } from '../tables/state.ts'
+import { aliveAt, checkpointIsDue, writeCheckpoint } from './alive.ts'
+import { LARGEST_DISORDER_MS, timeOf } from './clock.ts'
+import { DictionaryWriter } from './dictionary.ts'
+import { beginObject, continueObject, forgetObject, hasVersions, nameHolder } from './objects.ts'
+import { BATCH, Versions } from './versions.ts'
+
+/** Appends changes to the log and drops them from its start, inside the caller's transaction. */
+export class LogWriter {
+  readonly versions: Versions
+  readonly #sql: Connection
+  readonly #dictionary: DictionaryWriter
+  readonly #encoder: Encoder
+  /** Each live object's version, by kind and uid: all that the writer remembers of an object. */
+  readonly #alive = new Map<string, Map<string, number>>()
+  #aliveCount = 0
+  #sequence: number
+  #time: Time
+  #checkpoint: number
+
+  constructor(sql: Connection) {
+    this.#sql = sql
+    this.versions = new Versions(sql)
+    this.#dictionary = new DictionaryWriter(sql)
+    this.#encoder = new Encoder(this.#dictionary.use)
+    const { sequence, since } = readState(sql)
+    this.#sequence = sequence
+    this.#time = timeOf(sql, sequence) ?? since ?? -Infinity
+    this.#checkpoint = sql.value<number>('SELECT max(sequence) FROM checkpoints') ?? 0
+    this.#loadAlive()
+  }
+
+  get sequence(): number {
+    return this.#sequence
+  }
+
+  /** As in a Snapshot, a new uid under a live name ends the object that held it, once. */
+  record(change: Change): void {
+    const { object, deleted } = change
+    if (object.kind !== 'Event' && this.liveVersion(object) === undefined) {
+      if (deleted && hasVersions(this.#sql, object)) return
+      const holder = deleted ? undefined : nameHolder(this.#sql, object)
+      const last = holder === undefined ? undefined : this.versions.one(holder)
+      if (last) this.#next({ ...change, object: last.object, deleted: true, listed: true })
+    }
+    this.#next(change)
+  }
+
+  /** Stores a change under a sequence of the caller's, which is higher than any before. */
+  append(change: Change, sequence: number, time: Time): void {
+    const { object, deleted } = change
+    const live = this.liveVersion(object)
+    const { id, identity, previous } =
+      live === undefined
+        ? beginObject(this.#sql, object, sequence)
+        : continueObject(this.#sql, object, sequence, live)
+    this.#sql.run(
+      'INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?)',
+      sequence,
+      id,
+      previous === null ? null : sequence - previous,
+      deleted ? 1 : 0,
+      time,
+      this.#encoder.encode(change, identity, time)
+    )
+    if (time < this.#time) this.#sql.run('INSERT INTO clock_steps VALUES (?)', sequence)
+    this.#sequence = sequence
+    this.#time = time
+    this.#setAlive(object.kind, identity.uid, deleted ? undefined : sequence)
+  }
+
+  liveVersion({ kind, uid }: ClusterObject): number | undefined {
+    return this.#alive.get(kind)?.get(uid.toWellFormed())
+  }
+
+  liveVersions(): Float64Array {
+    const all = new Float64Array(this.#aliveCount)
+    let count = 0
+    for (const ofKind of this.#alive.values()) {
+      for (const sequence of ofKind.values()) all[count++] = sequence
+    }
+    return all
+  }
+
+  checkpointIfDue(): void {
+    if (!checkpointIsDue(this.#sequence - this.#checkpoint, this.#aliveCount)) return
+    writeCheckpoint(this.#sql, this.#sequence, this.liveVersions())
+    this.#checkpoint = this.#sequence
+  }
+
+  /** Moves the horizon: drops every version that was no longer true after the change `to`. */
+  dropUpTo(horizon: number, to: number): void {
+    const changes = this.#sql.rows<[number, number, number | null, number]>(
+      `SELECT sequence, object, sequence - back, deleted FROM versions
+      WHERE sequence > ? AND sequence <= ?`,
+      horizon,
+      to
+    )
+    for (const [sequence, object, previous, deleted] of changes) {
+      if (previous !== null) this.#drop(previous)
+      if (!deleted) continue
+      this.#drop(sequence)
+      forgetObject(this.#sql, object, sequence)
+    }
+    this.#sql.run('DELETE FROM checkpoints WHERE sequence < ?', to)
+    this.#sql.run('DELETE FROM clock_steps WHERE sequence <= ?', to)
+    this.#sql.run('UPDATE state SET horizon = ?', to)
+  }
+
+  /** Must run before each commit. */
+  settle(): void {
+    this.#dictionary.settle()
+    this.#sql.run('UPDATE state SET sequence = ?', this.#sequence)
+  }
+
+  #next(change: Change): void {
+    const behind = this.#time - change.observedAt
+    const time = behind > 0 && behind <= LARGEST_DISORDER_MS ? this.#time : change.observedAt
+    this.append(change, this.#sequence + 1, time)
+    this.checkpointIfDue()
+  }
+
+  #drop(sequence: number): void {
+    this.versions.one(sequence, this.#dictionary.release)
+    this.#sql.run('DELETE FROM versions WHERE sequence = ?', sequence)
+  }
+
+  #setAlive(kind: Kind, uid: string, sequence: number | undefined): void {
+    let ofKind = this.#alive.get(kind)
+    if (!ofKind) this.#alive.set(kind, (ofKind = new Map()))
+    this.#aliveCount -= ofKind.size
+    if (sequence === undefined) ofKind.delete(uid)
+    else ofKind.set(uid, sequence)
+    this.#aliveCount += ofKind.size
+  }
+
+  #loadAlive(): void {
+    const alive = aliveAt(this.#sql, this.#sequence)
+    for (let start = 0; start < alive.length; start += BATCH) {
+      const rows = this.#sql.rows<[Kind, Packed, number]>(
+        `SELECT coalesce(o.kind, 'Event'), o.uid, v.sequence FROM json_each(?) j
+        CROSS JOIN versions v ON v.sequence = j.value CROSS JOIN objects o ON o.id = v.object`,
+        JSON.stringify(alive.slice(start, start + BATCH))
+      )
+      for (const [kind, uid, sequence] of rows) this.#setAlive(kind, unpackUid(uid), sequence)
+    }
+  }
+}

@@ -1,0 +1,113 @@
+import { NODE_STATE_SERIES } from '../engine/disruptions/node-states.ts'
+import { USAGE_SERIES } from '../engine/disruptions/recent-usage.ts'
+import type { Time } from '../engine/model/index.ts'
+import type { Connection } from './file/connection.ts'
+import { bytesOnDisk, sizeOf } from './file/disk.ts'
+import { WAL_BYTES } from './file/open.ts'
+import { sequenceAt, timeOf } from './log/clock.ts'
+import type { LogWriter } from './log/log-writer.ts'
+import { dropDisruptions, oldestDisruptionTime } from './tables/disruptions.ts'
+import { dropGapsBefore } from './tables/gaps.ts'
+import { dropInfosBefore } from './tables/infos.ts'
+import { dropSamples, oldestSampleTime, seriesNames } from './tables/samples.ts'
+import { readState } from './tables/state.ts'
+
+export interface Retention {
+  /** Of full state. */
+  readonly maxAgeMs: number
+  /** Of the file and its WAL. */
+  readonly maxBytes: number
+}
+
+const DAY_MS = 86_400_000
+const YEAR_MS = 366 * DAY_MS
+
+export const DEFAULT_RETENTION: Retention = { maxAgeMs: 30 * DAY_MS, maxBytes: 2e9 }
+
+/** Samples that are evidence of disruptions, and are kept as long as those. */
+const EVIDENCE_SERIES = [NODE_STATE_SERIES, USAGE_SERIES]
+const ROWS_A_STEP = 1000
+const PAGES_A_STEP = 256
+
+function pragma(sql: Connection, name: string): number {
+  return sql.value<number>(`PRAGMA ${name}`) ?? 0
+}
+
+function usedBytes(sql: Connection): number {
+  return (pragma(sql, 'page_count') - pragma(sql, 'freelist_count')) * pragma(sql, 'page_size')
+}
+
+/** The triggers' estimate, under '' for the records themselves. */
+function evidenceBytes(sql: Connection): number {
+  const query = 'SELECT total(bytes) FROM sizes WHERE series IN (SELECT value FROM json_each(?))'
+  return sql.value<number>(query, JSON.stringify(['', ...EVIDENCE_SERIES])) ?? 0
+}
+
+function dropEvidenceBefore(sql: Connection, time: Time): boolean {
+  const dropped = EVIDENCE_SERIES.map((series) => dropSamples(sql, series, time, ROWS_A_STEP))
+  return dropDisruptions(sql, time, ROWS_A_STEP) > 0 || dropped.some((count) => count > 0)
+}
+
+/** The oldest hundredth of the time that evidence spans. */
+function dropOldestEvidence(sql: Connection, now: Time): boolean {
+  const times = EVIDENCE_SERIES.map((series) => oldestSampleTime(sql, series) ?? Infinity)
+  const oldest = Math.min(oldestDisruptionTime(sql) ?? Infinity, ...times)
+  return oldest < Infinity && dropEvidenceBefore(sql, oldest + Math.max(1, (now - oldest) / 100))
+}
+
+/** One step towards `time` being the oldest moment kept. */
+function dropStateBefore(sql: Connection, log: LogWriter, time: Time): boolean {
+  const { horizon, since } = readState(sql)
+  if (since === null) return false
+  const goal = sequenceAt(sql, time)
+  const to = Math.min(goal, horizon + ROWS_A_STEP)
+  const reached = Math.max(since, to === goal ? time : Math.min(time, timeOf(sql, to) ?? time))
+  if (to > horizon) log.dropUpTo(horizon, to)
+  sql.run('UPDATE state SET since = ?', reached)
+  dropInfosBefore(sql, reached)
+  const dropped = seriesNames(sql)
+    .filter((series) => !EVIDENCE_SERIES.includes(series))
+    .map((series) => dropSamples(sql, series, reached, ROWS_A_STEP))
+  return to > horizon || dropped.some((count) => count > 0)
+}
+
+/** At most a hundredth of the range a step, so that a quiet cluster loses no more than it must. */
+function dropOldestState(sql: Connection, log: LogWriter): boolean {
+  const { since, until } = readState(sql)
+  if (since === null || until === null) return false
+  const time = Math.min(until, since + Math.max(1000, (until - since) / 100))
+  return dropStateBefore(sql, log, time) || time > since
+}
+
+/** Drops a little of what is past the limits, in the caller's transaction. False when none is. */
+export function dropSome(sql: Connection, log: LogWriter, limits: Retention, now: Time): boolean {
+  const { until } = readState(sql)
+  const evidenceCutoff = now - Math.max(YEAR_MS, limits.maxAgeMs)
+  dropGapsBefore(sql, evidenceCutoff)
+  if (dropEvidenceBefore(sql, evidenceCutoff)) return true
+  // The last moment stays, however old: it is what the next list is compared with.
+  if (dropStateBefore(sql, log, Math.min(now - limits.maxAgeMs, until ?? now))) return true
+
+  const roomForWal = Math.min(2 * WAL_BYTES, limits.maxBytes / 4)
+  if (usedBytes(sql) <= limits.maxBytes - roomForWal) return false
+  // Evidence outlives state, but may not crowd all of it out.
+  if (evidenceBytes(sql) > limits.maxBytes / 2) return dropOldestEvidence(sql, now)
+  return dropOldestState(sql, log)
+}
+
+/** Gives a few free pages back to the disk, in the caller's transaction. False when none is left. */
+export function shrinkSome(sql: Connection): boolean {
+  if (pragma(sql, 'freelist_count') === 0) return false
+  sql.database.exec(`PRAGMA incremental_vacuum(${PAGES_A_STEP})`)
+  return true
+}
+
+/** The file shrinks only when the WAL is folded into it. Never waits for a reader. */
+export function foldWal(sql: Connection, limits: Retention): void {
+  const oversized = sizeOf(sql.file) > usedBytes(sql) + PAGES_A_STEP * pragma(sql, 'page_size')
+  if (!oversized && bytesOnDisk(sql.file) <= limits.maxBytes) return
+  const patience = pragma(sql, 'busy_timeout')
+  sql.database.pragma('busy_timeout = 0')
+  sql.database.pragma('wal_checkpoint(TRUNCATE)')
+  sql.database.pragma(`busy_timeout = ${patience}`)
+}

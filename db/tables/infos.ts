@@ -1,0 +1,34 @@
+import type { ClusterInfo, Time } from '../../engine/model/index.ts'
+import { internJson } from '../../engine/model/intern.ts'
+import type { Connection } from '../file/connection.ts'
+
+const UNKNOWN: ClusterInfo = { blindspots: [] }
+
+export function putInfo(sql: Connection, info: ClusterInfo, time: Time): void {
+  const json = JSON.stringify(info)
+  if (json === sql.value('SELECT json FROM infos ORDER BY id DESC LIMIT 1')) return
+  sql.run('INSERT INTO infos (time, json) VALUES (?, ?)', time, json)
+}
+
+/** Before the first that was stored, that one. */
+export function infoAt(sql: Connection, time: Time): ClusterInfo {
+  const json =
+    sql.value<string>('SELECT json FROM infos WHERE time <= ? ORDER BY id DESC LIMIT 1', time) ??
+    sql.value<string>('SELECT json FROM infos ORDER BY id LIMIT 1')
+  return json === undefined ? UNKNOWN : internJson<ClusterInfo>(json)
+}
+
+export function infosBetween(sql: Connection, after: Time, to: Time): [ClusterInfo, Time][] {
+  return sql
+    .rows<[string, Time]>(
+      'SELECT json, time FROM infos WHERE time > ? AND time <= ? ORDER BY id',
+      after,
+      to
+    )
+    .map(([json, time]) => [internJson<ClusterInfo>(json), time])
+}
+
+/** Keeps the one that was true at `time`. */
+export function dropInfosBefore(sql: Connection, time: Time): number {
+  return sql.run('DELETE FROM infos WHERE id < (SELECT max(id) FROM infos WHERE time <= ?)', time)
+}

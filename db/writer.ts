@@ -1,0 +1,220 @@
+import { LRUCache } from 'lru-cache'
+import type { Disruption } from '../engine/disruptions/record.ts'
+import type { Change, ClusterInfo, ClusterObject, Gap, Time } from '../engine/model/index.ts'
+import { asWriteFailure, namingFaults, type HistoryError } from './errors.ts'
+import type { Connection } from './file/connection.ts'
+import { bytesOnDisk } from './file/disk.ts'
+import { lockForWriting } from './file/lock.ts'
+import { IN_MEMORY } from './file/open.ts'
+import { HistoryReader } from './reader.ts'
+import { Recording } from './recording.ts'
+import { dropSome, foldWal, shrinkSome, type Retention } from './retention.ts'
+import { putDisruption, removeDisruption } from './tables/disruptions.ts'
+import { HEARTBEAT_MS, putGap, startWatching, stopWatching } from './tables/gaps.ts'
+import { putInfo } from './tables/infos.ts'
+import { putSample } from './tables/samples.ts'
+import type { Origin } from './tables/state.ts'
+
+/** A burst keeps the caller's timer from firing, and must not put more than this at risk. */
+const LONGEST_TRANSACTION_MS = 500
+const MOST_OWED = 20_000
+
+/**
+ * The one writer of a history. Writes gather in a transaction until `flush`. A fault of the disk
+ * never throws from a write: it sets `failure`, and nothing is recorded until `resume`.
+ */
+export class HistoryWriter {
+  readonly file: string
+  readonly #origin: Origin
+  readonly #unlock: () => void
+  #recording: Recording
+  #reader: HistoryReader | undefined
+  #failure: HistoryError | undefined
+  #setAside: string | undefined
+  /** Uncommitted writes that no later list could make up for, to be tried again by `resume`. */
+  readonly #owed = new LRUCache<string, (sql: Connection) => void>({
+    maxSize: MOST_OWED,
+    sizeCalculation: () => 1
+  })
+  #info: ClusterInfo | undefined
+  #watching = false
+  #begunAt = 0
+  #heartbeatAt = -Infinity
+
+  /** Creates the file if need be, and sets a damaged one aside. Throws a HistoryError. */
+  static open(file: string, origin: Origin = {}): HistoryWriter {
+    return namingFaults(file, () => new HistoryWriter(file, origin))
+  }
+
+  private constructor(file: string, origin: Origin) {
+    this.file = file
+    this.#origin = origin
+    this.#unlock = file === IN_MEMORY ? () => undefined : lockForWriting(file)
+    try {
+      this.#recording = Recording.open(file, origin, 'crashed')
+    } catch (error) {
+      this.#unlock()
+      throw error
+    }
+    this.#setAside = this.#recording.setAside
+  }
+
+  /** Why nothing is being recorded. */
+  get failure(): HistoryError | undefined {
+    return this.#failure
+  }
+
+  /** Where a damaged file was moved. Readers of the old file must be opened again. */
+  get setAside(): string | undefined {
+    return this.#setAside
+  }
+
+  /** Of the last change. */
+  get sequence(): number {
+    return this.#recording.log.sequence
+  }
+
+  /** Shares the writer's connection, so it sees what is not yet flushed. Replaced by `resume`. */
+  get reader(): HistoryReader {
+    return (this.#reader ??= new HistoryReader(this.#recording.sql, () => {
+      if (this.#recording.pending) this.#attempt((recording) => recording.settle())
+    }))
+  }
+
+  /** On disk, with the WAL. */
+  bytes(): number {
+    return bytesOnDisk(this.file)
+  }
+
+  /** Gives the change's sequence. */
+  record(change: Change): number {
+    this.#write((recording) => {
+      recording.log.record(change)
+      recording.reach(change.observedAt)
+    })
+    return this.sequence
+  }
+
+  setInfo(info: ClusterInfo, time: Time): void {
+    this.#info = info
+    this.#write(({ sql }) => putInfo(sql, info, time))
+  }
+
+  /** Ends the open gap. */
+  startWatching(time: Time): void {
+    this.#watching = true
+    this.#write((recording) => {
+      startWatching(recording.sql, time)
+      recording.reach(time)
+    })
+  }
+
+  /** Opens a gap, unless one is open. */
+  stopWatching(time: Time, reason: string): void {
+    if (!this.#watching) return
+    this.#watching = false
+    this.#write((recording) => {
+      stopWatching(recording.sql, time, reason)
+      recording.reach(time)
+    })
+  }
+
+  /** For a gap that is known only afterwards, such as a sleep. */
+  putGap(gap: Gap): void {
+    this.#owe(`gap ${gap.from}`, (sql) => putGap(sql, gap))
+  }
+
+  putDisruption(record: Disruption): void {
+    this.#owe(`disruption ${record.id}`, (sql) => putDisruption(sql, record))
+  }
+
+  removeDisruption(id: string): void {
+    this.#owe(`disruption ${id}`, (sql) => removeDisruption(sql, id))
+  }
+
+  sample(series: string, key: string, time: Time, value: unknown): void {
+    this.#write(({ sql }) => putSample(sql, { series, key, time, value }))
+  }
+
+  /** Commits, and notes that Berth was still watching at `now`. Gives `failure`. */
+  flush(now?: Time): HistoryError | undefined {
+    if (this.#watching && now !== undefined && Math.abs(now - this.#heartbeatAt) >= HEARTBEAT_MS) {
+      this.#heartbeatAt = now
+      this.#write((recording) => recording.reach(now))
+    }
+    this.#attempt(() => this.#commit())
+    return this.#failure
+  }
+
+  /** One step of some milliseconds towards the limits. True when there is more to do. */
+  prune(limits: Retention, now: Time): boolean {
+    let more = false
+    this.#write((recording) => {
+      const { sql, log } = recording
+      recording.settle()
+      more = dropSome(sql, log, limits, now) || shrinkSome(sql)
+      this.#commit()
+      if (!more) foldWal(sql, limits)
+    })
+    return more && !this.#failure
+  }
+
+  /**
+   * After a failure, tries to record again: stores how the live objects differ from the file's,
+   * and the time between as a gap. True when recording.
+   */
+  resume(objects: Iterable<ClusterObject>, now: Time, clockOffset = 0): boolean {
+    if (!this.#failure) return true
+    const damaged = this.#failure.fault === 'corrupt'
+    this.#failure = this.#reader = undefined
+    this.#attempt(({ sql }) => {
+      sql.database.close()
+      this.#recording = Recording.open(this.file, this.#origin, 'not-recording', damaged)
+      this.#setAside = this.#recording.setAside ?? this.#setAside
+    })
+    this.#write((recording) => {
+      if (this.#info) putInfo(recording.sql, this.#info, now)
+      recording.catchUp(objects, now, clockOffset)
+      for (const write of this.#owed.values()) write(recording.sql)
+      if (this.#watching) startWatching(recording.sql, now)
+    })
+    return this.flush() === undefined
+  }
+
+  close(now: Time = Date.now()): void {
+    this.stopWatching(now, 'closed')
+    this.flush()
+    this.#recording.sql.database.close()
+    this.#unlock()
+  }
+
+  #owe(key: string, write: (sql: Connection) => void): void {
+    this.#owed.set(key, write)
+    this.#write(({ sql }) => write(sql))
+  }
+
+  #write(write: (recording: Recording) => void): void {
+    this.#attempt((recording) => {
+      if (!recording.pending) this.#begunAt = performance.now()
+      recording.begin()
+      write(recording)
+      if (performance.now() - this.#begunAt > LONGEST_TRANSACTION_MS) this.#commit()
+    })
+  }
+
+  #commit(): void {
+    this.#recording.commit()
+    if (this.#owed.size > 0) this.#owed.clear()
+  }
+
+  #attempt(run: (recording: Recording) => void): void {
+    if (this.#failure) return
+    try {
+      run(this.#recording)
+    } catch (error) {
+      // Half a change must never be committed, whatever interrupted it.
+      this.#recording.sql.rollBack()
+      this.#failure = asWriteFailure(error, this.file)
+    }
+  }
+}
