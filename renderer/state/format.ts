@@ -52,3 +52,8 @@ export function parseWallTime(text: string, utc: boolean): number | undefined {
   const time = Date.parse(utc ? `${text}Z` : text)
   return text === '' || Number.isNaN(time) ? undefined : time
 }
+
+/** For a table's value: sorts in order, and reads the same in every zone once exported. */
+export function isoTime(time: number | null): string | null {
+  return time === null ? null : new Date(time).toISOString()
+}

@@ -1,0 +1,62 @@
+<script lang="ts">
+  import type { ClusterSummary } from '../../../electron/api/index.ts'
+  import Card from '../../components/Card.svelte'
+  import ClusterNotices from '../../components/ClusterNotices.svelte'
+  import ClusterState from '../../components/ClusterState.svelte'
+  import Loaded from '../../components/Loaded.svelte'
+  import { query } from '../../state/query.svelte.ts'
+  import { router } from '../../state/router.svelte.ts'
+  import Blockers from './Blockers.svelte'
+  import Figures from './Figures.svelte'
+  import RecentDisruptions from './RecentDisruptions.svelte'
+
+  const { cluster }: { cluster: ClusterSummary } = $props()
+  const hasData = $derived(cluster.dataAt !== null || cluster.state === 'recorded')
+  const overview = query('overview', () => ({}), {
+    target: () => (hasData ? { cluster: cluster.id, at: router.at } : null),
+    every: 1000
+  })
+</script>
+
+<Card title={cluster.name}>
+  {#snippet actions()}<ClusterState {cluster} />{/snippet}
+  <div class="stack">
+    <ClusterNotices {cluster} />
+    <Loaded query={overview}>
+      {#snippet children(result)}
+        <div class="parts">
+          <Figures cluster={cluster.id} overview={result} coverage={overview.coverage} />
+          <Blockers
+            cluster={cluster.id}
+            overview={result}
+            complete={overview.coverage?.complete ?? false}
+          />
+          <RecentDisruptions {cluster} />
+        </div>
+      {/snippet}
+    </Loaded>
+  </div>
+</Card>
+
+<style>
+  .parts {
+    display: grid;
+    grid-template-columns: minmax(0, 3fr) minmax(0, 5.5fr) minmax(0, 3.5fr);
+    gap: 20px;
+    padding-top: 12px;
+    border-top: 1px solid var(--border);
+  }
+  .parts > :global(* + *) {
+    padding-left: 20px;
+    border-left: 1px solid var(--border);
+  }
+  @media (width < 1050px) {
+    .parts {
+      grid-template-columns: minmax(0, 1fr);
+    }
+    .parts > :global(* + *) {
+      padding: 0;
+      border: 0;
+    }
+  }
+</style>

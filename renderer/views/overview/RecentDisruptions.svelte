@@ -1,0 +1,50 @@
+<script lang="ts">
+  import type { ClusterSummary } from '../../../electron/api/index.ts'
+  import { CAUSE_LABELS } from '../../../engine/disruptions/labels.ts'
+  import Loaded from '../../components/Loaded.svelte'
+  import PodLink from '../../components/PodLink.svelte'
+  import Time from '../../components/Time.svelte'
+  import { app } from '../../state/app.svelte.ts'
+  import { query } from '../../state/query.svelte.ts'
+  import { router } from '../../state/router.svelte.ts'
+
+  const { cluster }: { cluster: ClusterSummary } = $props()
+  const recent = query('disruptions', () => ({ limit: 5 }), {
+    target: () => ({ cluster: cluster.id, at: router.at }),
+    every: 1000
+  })
+</script>
+
+<div class="stack tight">
+  <div class="line">
+    <h3>Recent disruptions</h3>
+    <a class="small push" href={router.href('timeline', { cluster: cluster.id })}>Timeline</a>
+  </div>
+  <Loaded query={recent} quiet>
+    {#snippet children({ items })}
+      <ul class="plain stack tight">
+        {#each items as item (item.id)}
+          <li>
+            <div class="truncate"><PodLink pod={item} cluster={cluster.id} /></div>
+            <a
+              class="line muted small"
+              href={router.href('timeline', { cluster: cluster.id, disruption: item.id })}
+              title={item.summary}
+            >
+              <span class="truncate">
+                {CAUSE_LABELS[item.cause]}{item.basis === 'inferred' ? ' (inferred)' : ''}
+              </span>
+              <span class="push"><Time value={item.time} ago now={app.nowIn(cluster)} /></span>
+            </a>
+          </li>
+        {:else}
+          <li class="muted">
+            None recorded{#if recent.coverage?.since}&nbsp;since <Time
+                value={recent.coverage.since}
+              />{/if}.
+          </li>
+        {/each}
+      </ul>
+    {/snippet}
+  </Loaded>
+</div>

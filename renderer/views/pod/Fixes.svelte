@@ -1,0 +1,16 @@
+<script lang="ts">
+  import type { Explanation } from '../../../electron/api/pods.ts'
+  import Card from '../../components/Card.svelte'
+  import Remedies from './Remedies.svelte'
+
+  const { explanation }: { explanation: Explanation } = $props()
+</script>
+
+{#if explanation.remedies.length > 0}
+  <Card
+    title="How to fix it"
+    hint="Smallest change first. Each was replayed; Berth changes nothing itself."
+  >
+    <Remedies remedies={explanation.remedies} />
+  </Card>
+{/if}

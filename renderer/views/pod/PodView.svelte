@@ -1,0 +1,71 @@
+<script lang="ts">
+  import FlaskConical from '@lucide/svelte/icons/flask-conical'
+  import GitCompareArrows from '@lucide/svelte/icons/git-compare-arrows'
+  import CopyButton from '../../components/CopyButton.svelte'
+  import Loaded from '../../components/Loaded.svelte'
+  import NodeLink from '../../components/NodeLink.svelte'
+  import ObjectLink from '../../components/ObjectLink.svelte'
+  import Page from '../../components/Page.svelte'
+  import { query } from '../../state/query.svelte.ts'
+  import { router } from '../../state/router.svelte.ts'
+  import PodLife from '../timeline/PodLife.svelte'
+  import Answer from './Answer.svelte'
+  import Fixes from './Fixes.svelte'
+  import Funnel from './Funnel.svelte'
+  import NodeGrid from './NodeGrid.svelte'
+  import SchedulerSaid from './SchedulerSaid.svelte'
+  import Scores from './Scores.svelte'
+  import WhyNotNode from './WhyNotNode.svelte'
+
+  const { namespace = '', name = '', uid } = router.params
+  const pod = { namespace, name, uid }
+  const answer = query('explanation', () => pod, { every: 1000 })
+  const askAbout = (node: string): void => router.set({ node })
+</script>
+
+<Page title={name}>
+  {#snippet subtitle()}
+    {@const { workload, observed } = answer.result ?? {}}
+    <span>
+      Pod in <a href={router.href('search', { namespace })}>{namespace}</a>
+      {#if workload}· {workload.kind} <ObjectLink object={workload} text={workload.name} />{/if}
+      {#if observed?.node}· on <NodeLink name={observed.node} />{/if}
+    </span>
+  {/snippet}
+  {#snippet actions()}
+    {#if answer.result}
+      <a class="button" href={router.href('whatif', { namespace, name })}>
+        <FlaskConical size={14} />What-if
+      </a>
+      <a class="button" href={router.href('compare', { namespace, name })}>
+        <GitCompareArrows size={14} />Would it run elsewhere?
+      </a>
+      <CopyButton label="Copy as Markdown" text={answer.result.markdown} />
+    {/if}
+  {/snippet}
+  <Loaded query={answer}>
+    {#snippet children(explanation)}
+      <Answer {explanation} />
+      <Fixes {explanation} />
+      <div class="columns">
+        {#if explanation.funnel.length > 0}<Funnel {explanation} />{/if}
+        <SchedulerSaid {explanation} />
+      </div>
+      {#if explanation.ranking.nodes.length > 0}<Scores
+          ranking={explanation.ranking}
+          onask={askAbout}
+        />{/if}
+      {#if explanation.grid.columns.length > 0}<NodeGrid
+          grid={explanation.grid}
+          onask={askAbout}
+        />{/if}
+      {#if explanation.grid.rows.length > 0}<WhyNotNode
+          {pod}
+          {explanation}
+          node={router.params.node}
+          onask={askAbout}
+        />{/if}
+    {/snippet}
+  </Loaded>
+  {#if !answer.loading || answer.result}<PodLife {pod} />{/if}
+</Page>

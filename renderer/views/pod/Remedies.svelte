@@ -1,0 +1,71 @@
+<script lang="ts">
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert'
+  import type { Remedy } from '../../../electron/api/pods.ts'
+  import CopyButton from '../../components/CopyButton.svelte'
+  import { nodesNamed } from './mentions.ts'
+  import Sentence from './Sentence.svelte'
+
+  const { remedies }: { remedies: readonly Remedy[] } = $props()
+</script>
+
+<ol class="plain stack">
+  {#each remedies as remedy, index (index)}
+    {@const objects = nodesNamed(remedy.nodes)}
+    <li>
+      <span class="number small num" aria-hidden="true">{index + 1}</span>
+      <div class="stack tight">
+        <p class="wrap">
+          <strong><Sentence text={remedy.title} {objects} />.</strong>
+          <span class="muted"><Sentence text={remedy.outcome} {objects} /></span>
+        </p>
+        {#if remedy.command}
+          <div class="command">
+            <pre>{remedy.command}</pre>
+            <CopyButton label="Copy command" text={remedy.command} />
+          </div>
+        {/if}
+        {#each remedy.warnings as warning, at (at)}
+          <p class="warning small wrap"><TriangleAlert size={12} /> {warning}</p>
+        {/each}
+        {#if remedy.patch}
+          <details>
+            <summary class="muted small">The patch alone, for manifests kept in Git</summary>
+            <div class="command">
+              <pre>{remedy.patch}</pre>
+              <CopyButton label="Copy patch" text={remedy.patch} />
+            </div>
+          </details>
+        {/if}
+      </div>
+    </li>
+  {/each}
+</ol>
+
+<style>
+  li {
+    display: grid;
+    grid-template-columns: 20px minmax(0, 1fr);
+    gap: 10px;
+  }
+  .number {
+    height: 20px;
+    border-radius: 50%;
+    background: var(--accent-soft);
+    color: var(--accent);
+    font-weight: 600;
+    line-height: 20px;
+    text-align: center;
+  }
+  .command {
+    display: flex;
+    align-items: start;
+    gap: 8px;
+  }
+  pre {
+    flex: 1;
+    padding: 5px 10px;
+  }
+  .warning {
+    color: var(--warn);
+  }
+</style>

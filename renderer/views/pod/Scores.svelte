@@ -1,0 +1,131 @@
+<script lang="ts">
+  import type { Ranking } from '../../../electron/api/pods.ts'
+  import { pluginLabel } from '../../../engine/explain/labels.ts'
+  import Badge from '../../components/Badge.svelte'
+  import Basis from '../../components/Basis.svelte'
+  import Card from '../../components/Card.svelte'
+  import NodeLink from '../../components/NodeLink.svelte'
+  import { plural } from '../../state/format.ts'
+
+  const { ranking, onask }: { ranking: Ranking; onask: (node: string) => void } = $props()
+
+  const best = $derived(Math.max(1, ...ranking.nodes.map(({ total }) => total)))
+  const scoreOf = (node: Ranking['nodes'][number], plugin: string) =>
+    node.scores.find((score) => score.plugin === plugin)
+  const colour = (index: number): string => `var(--series-${(index % 8) + 1})`
+</script>
+
+<Card
+  title="Scores"
+  hint="The best of {plural(
+    ranking.scoredCount,
+    'node'
+  )} that passed the filters, in weighted points"
+>
+  {#snippet actions()}<Basis kind="computed" />{/snippet}
+  <div class="stack tight">
+    <ol class="plain">
+      {#each ranking.nodes as node (node.name)}
+        <li>
+          <span class="muted num">{node.rank}</span>
+          <span class="truncate"><NodeLink name={node.name} /></span>
+          <span class="bar" aria-hidden="true">
+            {#each ranking.plugins as plugin, index (plugin)}
+              {@const points = scoreOf(node, plugin)?.weighted ?? 0}
+              {#if points > 0}
+                <span
+                  class="part"
+                  style:--colour={colour(index)}
+                  style:width="{(100 * points) / best}%"
+                  title="{pluginLabel(plugin)}: {points}"
+                >
+                  <span class="name truncate">{pluginLabel(plugin)}</span><span class="points num">
+                    {points}
+                  </span>
+                </span>
+              {/if}
+            {/each}
+          </span>
+          <strong class="num">{node.total}</strong>
+          {#if node.chosen}<span><Badge tone="ok">Chosen</Badge></span>
+          {:else}<button
+              class="quiet small"
+              aria-label="Why not {node.name}?"
+              onclick={() => onask(node.name)}
+            >
+              Why not?
+            </button>{/if}
+        </li>
+      {/each}
+    </ol>
+    <details>
+      <summary class="muted small">Show as a table, with raw scores and weights</summary>
+      <table>
+        <thead>
+          <tr>
+            <th>Node</th>{#each ranking.plugins as plugin (plugin)}<th class="num wrap">
+                {plugin}
+              </th>{/each}
+          </tr>
+        </thead>
+        <tbody>
+          {#each ranking.nodes as node (node.name)}
+            <tr>
+              <th scope="row" class="wrap">{node.name}</th>
+              {#each ranking.plugins as plugin (plugin)}
+                {@const score = scoreOf(node, plugin)}
+                <td class="num">
+                  {#if score}{score.weighted}
+                    <div class="muted small">
+                      {score.normalized} × {score.weight}, raw {score.raw}
+                    </div>{:else}skipped{/if}
+                </td>
+              {/each}
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+    </details>
+  </div>
+</Card>
+
+<style>
+  ol {
+    display: grid;
+    grid-template-columns: auto fit-content(25%) minmax(0, 1fr) auto auto;
+    gap: 2px 12px;
+  }
+  li {
+    display: grid;
+    grid-column: 1 / -1;
+    grid-template-columns: subgrid;
+    align-items: center;
+    min-height: 28px;
+  }
+  .bar {
+    display: flex;
+    height: 22px;
+  }
+  .part {
+    display: flex;
+    align-items: center;
+    justify-content: center;
+    gap: 5px;
+    container-type: inline-size;
+    overflow: hidden;
+    border-right: 1px solid var(--surface);
+    background: color-mix(in srgb, var(--colour) 28%, var(--surface));
+    box-shadow: inset 0 -3px var(--colour);
+    font-size: 11px;
+  }
+  @container (width < 70px) {
+    .name {
+      display: none;
+    }
+  }
+  @container (width < 22px) {
+    .points {
+      display: none;
+    }
+  }
+</style>

@@ -1,0 +1,13 @@
+<script lang="ts">
+  import Page from '../../components/Page.svelte'
+  import QueueCharts from './QueueCharts.svelte'
+  import QueueTable from './QueueTable.svelte'
+</script>
+
+<Page
+  title="Queue"
+  subtitle="Pods that are not running yet, in the scheduler's order: priority, then age."
+>
+  <QueueTable />
+  <QueueCharts />
+</Page>

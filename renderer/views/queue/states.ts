@@ -1,0 +1,34 @@
+import type { LucideIcon } from '@lucide/svelte'
+import ArrowUpFromLine from '@lucide/svelte/icons/arrow-up-from-line'
+import Ban from '@lucide/svelte/icons/ban'
+import Forward from '@lucide/svelte/icons/forward'
+import Hourglass from '@lucide/svelte/icons/hourglass'
+import Lock from '@lucide/svelte/icons/lock'
+import PackageOpen from '@lucide/svelte/icons/package-open'
+import Play from '@lucide/svelte/icons/play'
+import { pluginLabel } from '../../../engine/explain/labels.ts'
+import type { QueueState } from '../../../engine/queue/state.ts'
+import type { Tone } from '../../components/tone.ts'
+
+export interface Look {
+  readonly label: string
+  readonly tone: Tone
+  readonly icon: LucideIcon
+}
+
+export const QUEUE_STATES: Readonly<Record<QueueState, Look>> = {
+  gated: { label: 'Gated', tone: 'neutral', icon: Lock },
+  active: { label: 'Active', tone: 'info', icon: Play },
+  backoff: { label: 'Backoff', tone: 'warn', icon: Hourglass },
+  unschedulable: { label: 'Unschedulable', tone: 'bad', icon: Ban },
+  preempting: { label: 'Waiting on preemption', tone: 'violet', icon: ArrowUpFromLine },
+  'other-scheduler': { label: 'For another scheduler', tone: 'neutral', icon: Forward },
+  starting: { label: 'Placed, not started', tone: 'ok', icon: PackageOpen }
+}
+
+/** A cause is the plugin that blocks a pod, or else the pod's state. */
+export function causeLabel(cause: string): string {
+  return Object.hasOwn(QUEUE_STATES, cause)
+    ? QUEUE_STATES[cause as QueueState].label
+    : pluginLabel(cause)
+}

@@ -1,0 +1,76 @@
+<script lang="ts">
+  import { untrack } from 'svelte'
+  import type { ClusterSettings, ClusterSummary } from '../../../electron/api/index.ts'
+  import Dialog from '../../components/Dialog.svelte'
+  import { app } from '../../state/app.svelte.ts'
+  import Form from './Form.svelte'
+
+  const {
+    cluster,
+    settings,
+    onclose
+  }: { cluster: ClusterSummary; settings: ClusterSettings; onclose: () => void } = $props()
+
+  const draft = $state(
+    untrack(() => ({
+      config: settings.schedulerConfig ?? '',
+      metrics: settings.schedulerMetricsUrl ?? '',
+      namespaces: settings.namespaces?.join(', ') ?? ''
+    }))
+  )
+
+  async function submit(): Promise<string> {
+    const namespaces = draft.namespaces.split(/[\s,]+/).filter(Boolean)
+    app.settings = await app.backend.call('configureCluster', {
+      cluster: cluster.id,
+      settings: {
+        schedulerConfig: draft.config.trim() ? draft.config : undefined,
+        schedulerMetricsUrl: draft.metrics.trim() || undefined,
+        namespaces: namespaces.length > 0 ? namespaces : undefined
+      }
+    })
+    onclose()
+    return 'Saved'
+  }
+</script>
+
+<Dialog title="Configure {cluster.name}" {onclose}>
+  <div class="body">
+    <Form action="Save" {submit}>
+      <label class="field">
+        <span>Scheduler configuration</span>
+        <textarea
+          rows="9"
+          spellcheck="false"
+          placeholder="kind: KubeSchedulerConfiguration"
+          bind:value={draft.config}></textarea>
+        <span class="muted small">
+          YAML or JSON. The API does not show it, so without it Berth assumes the version's
+          defaults.
+        </span>
+      </label>
+      <label class="field">
+        <span>Scheduler metrics address</span>
+        <input
+          type="url"
+          placeholder="https://127.0.0.1:10259/metrics"
+          bind:value={draft.metrics}
+        />
+        <span class="muted small">
+          The queue then charts the real scheduler_pending_pods beside Berth's count.
+        </span>
+      </label>
+      <label class="field">
+        <span>Namespaces</span>
+        <input spellcheck="false" placeholder="shop, batch" bind:value={draft.namespaces} />
+        <span class="muted small">Where to look if you may not list across the cluster.</span>
+      </label>
+    </Form>
+  </div>
+</Dialog>
+
+<style>
+  .body {
+    padding: 0 14px 14px;
+  }
+</style>

@@ -1,0 +1,81 @@
+<script lang="ts">
+  import type { ClusterSummary, SettingsView } from '../../../electron/api/index.ts'
+  import Badge from '../../components/Badge.svelte'
+  import Card from '../../components/Card.svelte'
+  import ClusterState from '../../components/ClusterState.svelte'
+  import WatchTick from '../../components/WatchTick.svelte'
+  import { app } from '../../state/app.svelte.ts'
+  import ClusterForm from './ClusterForm.svelte'
+
+  const { settings }: { settings: SettingsView['clusters'] } = $props()
+  let editing = $state.raw<ClusterSummary>()
+
+  const ORIGINS = {
+    context: 'kubeconfig context',
+    history: 'recorded earlier',
+    sample: 'bundled sample',
+    file: 'history file',
+    recorder: 'recorder'
+  }
+  const settingsOf = (id: string) => (Object.hasOwn(settings, id) ? settings[id] : undefined) ?? {}
+</script>
+
+<Card title="Clusters" hint="Ticked contexts are watched, read-only, and recorded" flush>
+  <table>
+    <thead><tr><th>Cluster</th><th>From</th><th>State</th><th>Scheduler</th></tr></thead>
+    <tbody>
+      {#each app.clusters as cluster (cluster.id)}
+        {@const own = settingsOf(cluster.id)}
+        <tr>
+          <th scope="row">
+            <label class="line">
+              <WatchTick {cluster} /><span class="wrap">{cluster.name}</span>
+            </label>
+          </th>
+          <td class="muted wrap">{ORIGINS[cluster.origin]} {cluster.recorder}</td>
+          <td>
+            <ClusterState {cluster} />
+            {#each cluster.blindspots as spot (spot.kind)}<div class="muted small wrap">
+                {spot.kind}: {spot.reason}
+              </div>{/each}
+          </td>
+          <td>
+            {#if cluster.origin === 'context'}
+              <div class="row">
+                <Badge tone={own.schedulerConfig ? 'info' : 'neutral'}>
+                  {own.schedulerConfig ? 'Own configuration' : 'Defaults assumed'}
+                </Badge>
+                {#if own.schedulerMetricsUrl}<Badge tone="info">Metrics</Badge>{/if}
+                <button
+                  class="push"
+                  aria-label="Configure {cluster.name}"
+                  onclick={() => (editing = cluster)}
+                >
+                  Configure
+                </button>
+              </div>
+            {/if}
+          </td>
+        </tr>
+      {:else}
+        <tr><td colspan="4" class="muted">The kubeconfig has no contexts.</td></tr>
+      {/each}
+    </tbody>
+  </table>
+</Card>
+
+{#if editing}<ClusterForm
+    cluster={editing}
+    settings={settingsOf(editing.id)}
+    onclose={() => (editing = undefined)}
+  />{/if}
+
+<style>
+  thead {
+    background: var(--surface-2);
+  }
+  th,
+  td {
+    padding: 6px 14px;
+  }
+</style>
