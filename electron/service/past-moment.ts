@@ -1,6 +1,8 @@
 import type { HistoryReader } from '../../db/index.ts'
 import { BerthError } from '../../engine/errors.ts'
-import type { Gap, PodUsage, Time } from '../../engine/model/index.ts'
+import type { ClusterInfo, Gap, PodUsage, Time } from '../../engine/model/index.ts'
+import type { Snapshot } from '../../engine/snapshot/snapshot.ts'
+import { sameValue } from '../../engine/trim/index.ts'
 import type { Moment } from './answer.ts'
 
 type Cursor = ReturnType<HistoryReader['cursor']>
@@ -18,11 +20,20 @@ const HEARTBEAT_ALLOWANCE = 15_000
 /** Any moment of one history. */
 export class PastMoments {
   readonly #history: HistoryReader
+  readonly #told: Partial<ClusterInfo>
   /** Replays have a state of their own, so that they do not drag the moment's back and forth. */
   #replayCursor: Cursor | undefined
 
-  constructor(history: HistoryReader) {
+  /** `told` is what the user now says of the cluster, over what history holds. */
+  constructor(history: HistoryReader, told: Partial<ClusterInfo> = {}) {
     this.#history = history
+    this.#told = told
+  }
+
+  #asTold(snapshot: Snapshot): Snapshot {
+    const info = { ...snapshot.info, ...this.#told }
+    if (!sameValue(info, snapshot.info)) snapshot.info = info
+    return snapshot
   }
 
   #gapAt(now: Time, lastRecorded: Time): Gap | null {
@@ -48,6 +59,7 @@ export class PastMoments {
       if (keptSequence === undefined) throw new BerthError('unanswerable', tooEarly)
       return keptSequence
     }
+    const snapshot = (): Snapshot => this.#asTold(history.snapshotAt(sequence(), now))
     const info = history.infoAt(Math.max(now, range.from))
     const gap = kept ? this.#gapAt(now, range.to) : null
     const [latest] = keptSequence ? history.changesBetween(keptSequence - 1, keptSequence) : []
@@ -61,9 +73,10 @@ export class PastMoments {
           return sequence()
         },
         get snapshot() {
-          return history.snapshotAt(sequence(), now)
+          return snapshot()
         },
-        withSnapshotAt: (other, use) => use((this.#replayCursor ??= history.cursor()).moveTo(other))
+        withSnapshotAt: (other, use) =>
+          use(this.#asTold((this.#replayCursor ??= history.cursor()).moveTo(other)))
       },
       coverage: {
         source: 'history',

@@ -1,0 +1,118 @@
+import { BerthError } from '../../../engine/errors.ts'
+import type { DisruptionFilter } from '../../api/disruptions.ts'
+import type { QuestionFlags } from '../flags.ts'
+import { printAnswer } from '../print/answer.ts'
+import { printCompare } from '../print/compare.ts'
+import { printDisruptions } from '../print/disruptions.ts'
+import { printNodes } from '../print/nodes.ts'
+import { printHits, printPending } from '../print/pending.ts'
+import { printWhy } from '../print/why.ts'
+import { ask, openSource, type Source } from '../sources.ts'
+import { parseMoment } from '../time.ts'
+
+const MOST_HITS = 1000
+
+/** `NS/POD`, `POD`, or kubectl's `pod/POD`. */
+function podNamed(text: string, flags: QuestionFlags): { name: string; namespace?: string } {
+  const parts = text.replace(/^pods?\//, '').split('/')
+  const [name, namespace = flags.namespace] = parts.toReversed()
+  if (!name || parts.length > 2 || namespace === '') {
+    throw new BerthError('usage', `"${text}" is not a pod's name. Write POD or NAMESPACE/POD.`)
+  }
+  if (flags.namespace && flags.namespace !== namespace) {
+    throw new BerthError(
+      'usage',
+      `${text} is not in the namespace that -n names, ${flags.namespace}.`
+    )
+  }
+  return { name, namespace }
+}
+
+export async function why(
+  text: string | undefined,
+  flags: QuestionFlags & { uid?: string }
+): Promise<void> {
+  const pod = text === undefined ? undefined : podNamed(text, flags)
+  const source = await openSource({ ...flags, namespace: pod?.namespace ?? flags.namespace })
+  const ownNamespace = source.namespace === 'default' ? undefined : source.namespace
+  const namespace = pod ? (pod.namespace ?? ownNamespace) : flags.namespace
+  const { result, ...beside } = ask(source, 'why', { name: pod?.name, namespace, uid: flags.uid })
+  await printAnswer(flags.output, { ...beside, items: result.items }, printWhy)
+}
+
+export async function pending(flags: QuestionFlags): Promise<void> {
+  const { result, ...beside } = ask(await openSource(flags), 'pending', {
+    namespace: flags.namespace
+  })
+  await printAnswer(flags.output, { ...beside, items: result.items }, printPending)
+}
+
+export async function nodes(flags: QuestionFlags): Promise<void> {
+  const { result, ...beside } = ask(await openSource(flags), 'nodes', {})
+  await printAnswer(flags.output, { ...beside, items: result.items }, printNodes)
+}
+
+type NarrowingFlags = QuestionFlags &
+  Pick<DisruptionFilter, 'node' | 'workload'> & { since?: string }
+
+/** A duration counts back from the moment asked about. */
+function sinceOf({ since }: NarrowingFlags, { moment }: Source): number | undefined {
+  return since === undefined
+    ? undefined
+    : parseMoment(since, since.endsWith('ago') ? Date.now() : moment.context.now)
+}
+
+export async function disruptions(
+  flags: NarrowingFlags & { pod?: string; cause?: DisruptionFilter['causes'] }
+): Promise<void> {
+  if (flags.since !== undefined) parseMoment(flags.since, Date.now())
+  const source = await openSource(flags)
+  const { namespace, node, workload, pod, cause: causes } = flags
+  const filter = { namespace, node, workload, pod, causes, from: sinceOf(flags, source) }
+  const { result, coverage, warnings } = ask(source, 'disruptions', filter)
+  await printAnswer(flags.output, { coverage, warnings, items: result.items }, printDisruptions)
+}
+
+export async function search(text: string | undefined, flags: NarrowingFlags): Promise<void> {
+  const source = await openSource(flags)
+  const { namespace, node, workload } = flags
+  const query = {
+    text,
+    namespace,
+    node,
+    workload,
+    from: sinceOf(flags, source),
+    ended: true,
+    limit: MOST_HITS
+  }
+  const { result, coverage, warnings } = ask(source, 'search', query)
+  const cut = result.truncated ? [`Only the first ${MOST_HITS} are listed. Narrow the search.`] : []
+  await printAnswer(
+    flags.output,
+    { coverage, warnings: [...warnings, ...cut], items: result.hits },
+    printHits
+  )
+}
+
+export async function compare(
+  contexts: readonly string[],
+  flags: Omit<QuestionFlags, 'at'> & { at?: readonly string[] }
+): Promise<void> {
+  const moments = flags.at ?? []
+  if (contexts.length < 2)
+    throw new BerthError('usage', 'Name at least two contexts, or one twice with two --at.')
+  if (moments.length > 1 && moments.length !== contexts.length) {
+    throw new BerthError('usage', 'Give one --at for all contexts, or one for each.')
+  }
+  const items = []
+  const warnings = []
+  for (const [i, context] of contexts.entries()) {
+    const source = await openSource({ ...flags, context, at: moments[i] ?? moments[0] })
+    const answer = ask(source, 'clusterProfile', {})
+    items.push({ cluster: context, context, ...answer.result, coverage: answer.coverage })
+    warnings.push(...answer.warnings.map((warning) => `${context}: ${warning}`))
+  }
+  const complete = items.every(({ coverage }) => coverage.complete)
+  const coverage = { source: flags.history ? 'history' : 'live', complete }
+  await printAnswer(flags.output, { items, coverage, warnings }, printCompare)
+}

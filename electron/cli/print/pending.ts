@@ -1,0 +1,36 @@
+import type { PendingPod } from '../../../engine/queue/state.ts'
+import type { SearchHit } from '../../api/queue.ts'
+import { moment, paragraph, table } from './terminal.ts'
+
+export function printPending(pods: readonly PendingPod[]): string {
+  if (pods.length === 0) return 'No pod is Pending.'
+  const rows = table<PendingPod>(
+    [
+      { title: 'Pod', cell: ({ pod }) => pod },
+      { title: 'State', cell: ({ state, inferred }) => (inferred ? `${state}*` : state) },
+      { title: 'Priority', cell: ({ priority }) => priority, alignRight: true },
+      { title: 'Since', cell: ({ since }) => moment(since) },
+      { title: 'Node', cell: ({ node }) => node }
+    ],
+    pods
+  )
+  const inferred = pods.some((pod) => pod.inferred)
+    ? "* Inferred: the API does not show the scheduler's queues. "
+    : ''
+  return `${rows}\n\n${paragraph(`${inferred}For the cause and the fix: berth why NAMESPACE/POD`)}`
+}
+
+export function printHits(hits: readonly SearchHit[]): string {
+  if (hits.length === 0) return 'Nothing matches.'
+  return table<SearchHit>(
+    [
+      { title: 'Kind', cell: ({ kind }) => kind },
+      { title: 'Name', cell: ({ namespace, name }) => (namespace ? `${namespace}/${name}` : name) },
+      { title: 'Status', cell: ({ status }) => status },
+      { title: 'Node', cell: ({ node }) => node },
+      { title: 'Created', cell: ({ createdAt }) => moment(createdAt) },
+      { title: 'Deleted', cell: ({ endedAt }) => endedAt && moment(endedAt) }
+    ],
+    hits
+  )
+}

@@ -1,0 +1,133 @@
+// Where a command's answer comes from: a live context, files, or recorded history.
+import { readFileSync } from 'node:fs'
+import { HistoryReader, latestHistory, listHistories } from '../../db/index.ts'
+import { BerthError } from '../../engine/errors.ts'
+import type { ClusterInfo } from '../../engine/model/index.ts'
+import { Snapshot } from '../../engine/snapshot/snapshot.ts'
+import { questions } from '../api/index.ts'
+import type { Answer, QuestionInput, QuestionName, QuestionResult } from '../api/index.ts'
+import { checked } from '../api/reply.ts'
+import { dataFolder } from '../installation.ts'
+import { loadKubeconfig, type KubeconfigSource } from '../kube/kubeconfig.ts'
+import { answer, type Moment } from '../service/answer.ts'
+import type { KubectlFlags } from '../service/context.ts'
+import { loneMoment } from '../service/lone-moment.ts'
+import { PastMoments } from '../service/past-moment.ts'
+import { readSchedulerConfig } from '../service/scheduler-config.ts'
+import { SettingsStore } from '../service/settings-store.ts'
+import type { SourceFlags } from './flags.ts'
+import { parseMoment } from './time.ts'
+
+export interface Source {
+  readonly moment: Moment
+  /** The context's own namespace. */
+  readonly namespace?: string
+  readonly kubectl?: KubectlFlags
+  /** About the input, as against the answer. */
+  readonly warnings: readonly string[]
+}
+
+export function kubeconfigSource({
+  kubeconfig
+}: Pick<SourceFlags, 'kubeconfig'>): KubeconfigSource {
+  return { path: kubeconfig, env: { ...process.env } }
+}
+
+function givenSchedulerConfig({
+  schedulerConfig: path
+}: SourceFlags): Pick<ClusterInfo, 'schedulerConfig'> {
+  return path ? { schedulerConfig: readSchedulerConfig(readFileSync(path), path) } : {}
+}
+
+async function filesSource(flags: SourceFlags, paths: readonly string[]): Promise<Source> {
+  const { readObjects } = await import('../files/index.ts')
+  const given = givenSchedulerConfig(flags)
+  const { info, objects, warnings } = await readObjects(paths, { kubeVersion: flags.kubeVersion })
+  return {
+    moment: loneMoment('files', new Snapshot({ ...info, ...given }, objects), Date.now(), 0),
+    warnings
+  }
+}
+
+async function liveSource(flags: SourceFlags): Promise<Source> {
+  const { listOnce } = await import('../kube/index.ts')
+  const source = kubeconfigSource(flags)
+  const { contexts, current, warnings } = loadKubeconfig(source)
+  const named = contexts.find(({ name }) => name === (flags.context ?? current))
+  // The window's settings for this context apply here too, so that both give the same answers.
+  const saved = new SettingsStore(dataFolder(flags.dataDir)).ofCluster(named?.name ?? '')
+  const schedulerConfig =
+    saved.schedulerConfig &&
+    readSchedulerConfig(saved.schedulerConfig, 'The saved scheduler configuration')
+  const given = { schedulerConfig: schedulerConfig || undefined, ...givenSchedulerConfig(flags) }
+  const namespaces = flags.namespace
+    ? [flags.namespace, ...(saved.namespaces ?? [])]
+    : saved.namespaces
+  const { context, info, objects, clockOffset } = await listOnce({
+    source,
+    context: flags.context,
+    namespaces
+  })
+  return {
+    moment: loneMoment(
+      'live',
+      new Snapshot({ ...info, ...given }, objects),
+      Date.now(),
+      clockOffset
+    ),
+    namespace: named?.namespace,
+    kubectl: { context, kubeconfig: flags.kubeconfig },
+    warnings
+  }
+}
+
+/** Without `--context`: the only one recorded, or else the kubeconfig's current one. */
+export function recordedContext(flags: SourceFlags): { context: string; file: string } {
+  const dataDir = dataFolder(flags.dataDir)
+  const recorded = [...new Set(listHistories(dataDir).map(({ context }) => context))]
+  const context =
+    flags.context ??
+    (recorded.length === 1 ? recorded[0] : loadKubeconfig(kubeconfigSource(flags)).current)
+  const file = context && latestHistory(dataDir, context)
+  if (context && file) return { context, file }
+  const known =
+    recorded.length > 0
+      ? `Recorded there: ${recorded.join(', ')}.`
+      : 'Record some with: berth record'
+  throw new BerthError(
+    'not-found',
+    `${dataDir} has no history${context ? ` of ${context}` : ''}. ${known}`
+  )
+}
+
+function historySource(flags: SourceFlags): Source {
+  const at = flags.at === undefined ? undefined : parseMoment(flags.at, Date.now())
+  const { context, file } = flags.historyFile
+    ? { context: undefined, file: flags.historyFile }
+    : recordedContext(flags)
+  return {
+    moment: new PastMoments(HistoryReader.open(file), givenSchedulerConfig(flags)).at(at),
+    kubectl: context === undefined ? undefined : { context, kubeconfig: flags.kubeconfig },
+    warnings: []
+  }
+}
+
+export async function openSource(flags: SourceFlags): Promise<Source> {
+  if (flags.history || flags.historyFile) return historySource(flags)
+  if (flags.at !== undefined)
+    throw new BerthError('usage', '--at needs --history: a live cluster or a file holds no past.')
+  if (flags.filename) return filesSource(flags, flags.filename)
+  if (flags.kubeVersion)
+    throw new BerthError('usage', '--kube-version goes with -f: a live cluster tells its own.')
+  return liveSource(flags)
+}
+
+export function ask<N extends QuestionName>(
+  source: Source,
+  name: N,
+  input: QuestionInput<N>
+): Answer<QuestionResult<N>> {
+  const question = { name, params: checked(questions[name].params, input), kubectl: source.kubectl }
+  const answered = answer(question, source.moment) as Answer<QuestionResult<N>>
+  return { ...answered, warnings: [...new Set([...source.warnings, ...answered.warnings])] }
+}

@@ -1,0 +1,120 @@
+import { createReadStream } from 'node:fs'
+import { mkdtemp, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { Readable } from 'node:stream'
+import { serveStatic } from '@hono/node-server/serve-static'
+import { Hono, type Context } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
+import { secureHeaders } from 'hono/secure-headers'
+import { streamSSE } from 'hono/streaming'
+import { BerthError } from '../../engine/errors.ts'
+import { appCalls } from '../api/app.ts'
+import type { Notice, Reply } from '../api/index.ts'
+import { checked, replyOf } from '../api/reply.ts'
+import { CONTENT_SECURITY_POLICY } from '../content-policy.ts'
+import { rendererFolder } from '../installation.ts'
+import type { Service } from '../service/service.ts'
+import { ownSiteOnly, refuse, tokenRequired } from './guard.ts'
+import { metricsOf } from './metrics.ts'
+
+const LARGEST_REQUEST = 2 * 1024 * 1024
+const NOTICES_EVERY = 250
+/** Also refreshes the age of each cluster's data at the other end. */
+const KEEP_ALIVE_EVERY = 15_000
+const STATUS_OF = { usage: 400, 'not-found': 404, unanswerable: 422 } as const
+
+export interface RouteOptions {
+  readonly token: string
+  readonly allowedHosts: readonly string[]
+  /** Exports are put together here, where there is room for them. */
+  readonly dataDir: string
+}
+
+function send(context: Context, reply: Reply): Response {
+  const status = 'error' in reply ? STATUS_OF[reply.error.code] : 200
+  return context.body(JSON.stringify(reply), status, {
+    'content-type': 'application/json',
+    'cache-control': 'no-store'
+  })
+}
+
+async function bodyOf({ req }: Context): Promise<Record<string, unknown>> {
+  const text = await req.text()
+  try {
+    return Object(JSON.parse(text || '{}')) as Record<string, unknown>
+  } catch {
+    throw new BerthError('usage', 'The request body is not JSON.')
+  }
+}
+
+/** A slow reader gets each distinct notice once, so nothing piles up for it. */
+function streamNotices(context: Context, service: Service): Response {
+  return streamSSE(context, async (stream) => {
+    const due = new Set<string>()
+    const add = (notice: Notice): void => void due.add(JSON.stringify(notice))
+    const unsubscribe = service.subscribe(add)
+    for (let waited = 0; !stream.aborted; waited += NOTICES_EVERY) {
+      if (waited % KEEP_ALIVE_EVERY === 0) add({ type: 'clusters' })
+      for (const data of [...due]) if (due.delete(data)) await stream.writeSSE({ data })
+      await stream.sleep(NOTICES_EVERY)
+    }
+    unsubscribe()
+  })
+}
+
+async function exportFile(context: Context, service: Service, dataDir: string): Promise<Response> {
+  const { cluster, from, to } = checked(appCalls.exportHistory.params, await bodyOf(context))
+  const folder = await mkdtemp(join(dataDir, 'export-'))
+  const tidy = (): Promise<void> => rm(folder, { recursive: true, force: true })
+  try {
+    await service.fleet.get(cluster).exportTo(join(folder, 'export.berth'), from, to)
+  } catch (error) {
+    await tidy()
+    throw error
+  }
+  const file = createReadStream(join(folder, 'export.berth')).on('close', () => void tidy())
+  return new Response(Readable.toWeb(file), {
+    headers: { 'content-type': 'application/octet-stream' }
+  })
+}
+
+export function routes(service: Service, { token, allowedHosts, dataDir }: RouteOptions): Hono {
+  const metrics = metricsOf(service)
+  const tooLarge = (context: Context): Response =>
+    refuse(context, 413, 'A request may be 2 MiB at most.')
+  return (
+    new Hono()
+      .onError(async (error, context) => send(context, await replyOf(() => Promise.reject(error))))
+      .notFound((context) => refuse(context, 404, 'There is no such route.'))
+      // For probes, which have no token. It tells nothing about any cluster.
+      .get('/healthz', (context) => context.text('ok\n'))
+      .use(ownSiteOnly(allowedHosts))
+      .use(secureHeaders({ strictTransportSecurity: false }))
+      .use('/metrics', tokenRequired(token))
+      .use(
+        '/api/*',
+        tokenRequired(token),
+        bodyLimit({ maxSize: LARGEST_REQUEST, onError: tooLarge })
+      )
+      .get('/metrics', async (context) =>
+        context.body(await metrics.metrics(), 200, { 'content-type': metrics.contentType })
+      )
+      .get('/api/v1/notices', (context) => streamNotices(context, service))
+      .post('/api/v1/export', (context) => exportFile(context, service, dataDir))
+      .post('/api/v1/calls/:name', async (context) => {
+        const { params } = await bodyOf(context)
+        return send(context, await service.handle({ call: context.req.param('name'), params }))
+      })
+      .post('/api/v1/questions/:name', async (context) => {
+        const { target, params } = await bodyOf(context)
+        return send(
+          context,
+          await service.handle({ question: context.req.param('name'), target, params })
+        )
+      })
+      .get('*', (context, next) => {
+        context.header('content-security-policy', CONTENT_SECURITY_POLICY)
+        return serveStatic({ root: rendererFolder })(context, next)
+      })
+  )
+}

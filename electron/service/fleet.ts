@@ -1,0 +1,155 @@
+import { basename, join } from 'node:path'
+import { importHistory, latestHistory, listHistories } from '../../db/index.ts'
+import { BerthError } from '../../engine/errors.ts'
+import type { ClusterList, ClusterSummary, Notice } from '../api/index.ts'
+import { sampleFolder } from '../installation.ts'
+import { NO_STATUS, type Cluster } from './cluster.ts'
+import { Contexts, type ContextOptions } from './contexts.ts'
+import { RecordedCluster } from './recorded-cluster.ts'
+import { RemoteRecorder } from './remote-recorder.ts'
+import { SettingsStore, type RecorderAccess } from './settings-store.ts'
+
+interface Listed {
+  readonly id: string
+  readonly watched: boolean
+  readonly cluster: Cluster
+}
+
+function unwatched(name: string): Cluster {
+  const refuse = (): Promise<never> =>
+    Promise.reject(
+      new BerthError('unanswerable', `${name} is not being watched. Tick it in the cluster list.`)
+    )
+  return {
+    summary: () => ({ ...NO_STATUS, name, origin: 'context', state: 'off' }),
+    ask: refuse,
+    exportTo: refuse
+  }
+}
+
+/** Every cluster that Berth can show, wherever it comes from. */
+export class Fleet {
+  readonly settings: SettingsStore
+  readonly contexts: Contexts
+  recorders: readonly RemoteRecorder[]
+  readonly #options: ContextOptions
+  readonly #notify: (notice: Notice) => void
+  /** By path. */
+  readonly #recorded = new Map<string, RecordedCluster>()
+  #files: Listed[] | undefined
+
+  constructor(options: ContextOptions, notify: (notice: Notice) => void) {
+    this.#options = options
+    this.#notify = (notice) => {
+      if (notice.type === 'clusters') this.#files = undefined
+      notify(notice)
+    }
+    this.settings = new SettingsStore(options.dataDir)
+    this.contexts = new Contexts(options, this.settings, this.#notify)
+    const remote = options.contexts ? [] : this.settings.current.recorders
+    this.recorders = remote.map((access) => new RemoteRecorder(access, this.#notify))
+    for (const recorder of this.recorders) void recorder.follow()
+  }
+
+  #shown(id: string, cluster: Cluster): Listed {
+    return { id, cluster, watched: !this.settings.current.hidden.includes(id) }
+  }
+
+  #inFile(name: string, origin: ClusterSummary['origin'], path: string): RecordedCluster {
+    const cluster = this.#recorded.get(path) ?? new RecordedCluster(name, origin, path)
+    this.#recorded.set(path, cluster)
+    return cluster
+  }
+
+  #sample(): Listed[] {
+    const nothingElse = this.contexts.names.length === 0 && this.recorders.length === 0
+    return (nothingElse ? listHistories(sampleFolder) : []).map(({ context, file }) =>
+      this.#shown(`sample:${context}`, this.#inFile(context, 'sample', file))
+    )
+  }
+
+  /** Opened files, and histories that no context leads to any more. */
+  #stored(): Listed[] {
+    const { dataDir } = this.#options
+    const inUse = this.contexts.names.map((name) => latestHistory(dataDir, name))
+    return listHistories(dataDir)
+      .filter(({ file }) => !inUse.includes(file))
+      .map(({ context, file, imported }) => {
+        if (imported)
+          return this.#shown(`file:${basename(file)}`, this.#inFile(context, 'file', file))
+        const id = `history:${basename(file)}`
+        const watched = this.settings.current.watched?.includes(id) ?? false
+        return { id, watched, cluster: this.#inFile(context, 'history', file) }
+      })
+  }
+
+  #all(): Listed[] {
+    // A recorder serves only what it was told to record.
+    this.#files ??= [...this.#sample(), ...(this.#options.contexts ? [] : this.#stored())]
+    return [
+      ...this.contexts.names.map((id) => {
+        const cluster = this.contexts.watched.get(id)
+        return { id, watched: cluster !== undefined, cluster: cluster ?? unwatched(id) }
+      }),
+      ...this.recorders
+        .flatMap((each) => each.clusters())
+        .map(([id, cluster]) => this.#shown(id, cluster)),
+      ...this.#files
+    ]
+  }
+
+  list(): ClusterList {
+    const warnings = [
+      ...this.contexts.kubeconfig.warnings,
+      this.settings.problem,
+      ...this.recorders.map(({ problem }) => problem?.cause),
+      ...[...this.contexts.watched].flatMap(([name, { status }]) =>
+        status.warnings.map((warning) => `${name}: ${warning}`)
+      )
+    ]
+    return {
+      clusters: this.#all().map(({ id, watched, cluster }) => ({
+        ...cluster.summary(),
+        id,
+        watched
+      })),
+      warnings: warnings.filter((warning) => warning !== undefined)
+    }
+  }
+
+  get(id: string): Cluster {
+    const listed = this.#all().find((each) => each.id === id)
+    if (!listed) throw new BerthError('not-found', `There is no cluster named ${id}.`)
+    return listed.cluster
+  }
+
+  /** Returns the id of the cluster in it. */
+  async openFile(path: string): Promise<string> {
+    const { file } = await importHistory(path, this.#options.dataDir)
+    this.#notify({ type: 'clusters' })
+    return `file:${basename(file)}`
+  }
+
+  /** Rejects, and changes nothing, unless the recorder answers to this token. */
+  async addRecorder(access: RecorderAccess): Promise<void> {
+    const recorder = new RemoteRecorder(access, this.#notify)
+    await recorder.refresh().catch(async (error: unknown) => {
+      await recorder.close()
+      throw error
+    })
+    await this.removeRecorder(access.address)
+    this.recorders = [...this.recorders, recorder]
+    void recorder.follow()
+  }
+
+  async removeRecorder(address: string): Promise<void> {
+    const recorder = this.recorders.find((each) => each.address === address)
+    this.recorders = this.recorders.filter((each) => each !== recorder)
+    await recorder?.close()
+  }
+
+  async close(): Promise<void> {
+    const parts = [this.contexts, ...this.recorders, ...this.#recorded.values()]
+    await Promise.all(parts.map((part) => part.close()))
+  }
+}

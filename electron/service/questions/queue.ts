@@ -1,0 +1,82 @@
+import { podKey } from '../../../engine/model/index.ts'
+import { overviewOf } from '../../../engine/queue/overview.ts'
+import { countByState, describeGroup, foldReplicas } from '../../../engine/queue/rows.ts'
+import * as series from '../../../engine/queue/series.ts'
+import { describePending, waitingPods, type Waiting } from '../../../engine/queue/state.ts'
+import type { queueQuestions } from '../../api/queue.ts'
+import type { Handlers, QuestionContext } from '../context.ts'
+import { search } from './search.ts'
+
+function clusterNow({ now, clockOffset }: QuestionContext): number {
+  return now + clockOffset
+}
+
+function matches({ pod }: Waiting, filter: string): boolean {
+  const text = `${podKey(pod)} ${pod.owner?.name ?? ''} ${pod.spec.priorityClassName ?? ''}`
+  return text.includes(filter)
+}
+
+function queueSeries(
+  { history, now }: QuestionContext,
+  span: number,
+  count: number
+): series.QueueSeries {
+  const from = Math.min(now, Math.max(now - span, history.range()?.from ?? now))
+  const buckets = { from, to: now, count }
+  const gaps = history.gaps(from, now)
+  const within = <Value>(name: string): series.Sample<Value>[] =>
+    history.samples(name, '', from, now) as series.Sample<Value>[]
+  const lines = (name: string): series.Line[] => {
+    const before = history.lastSample(name, '', from) as series.Sample<series.Counts> | undefined
+    const samples = within<series.Counts>(name)
+    return series.countLines(buckets, before ? [before, ...samples] : samples, gaps)
+  }
+  const waits = within<series.Waits>(series.WAIT_SERIES)
+  return {
+    from,
+    to: now,
+    times: series.bucketTimes(buckets),
+    depth: lines(series.DEPTH_SERIES),
+    scheduler: lines(series.SCHEDULER_SERIES),
+    waits: series.waitsByBucket(buckets, waits),
+    overall: series.summarizeWaits(waits),
+    gaps
+  }
+}
+
+export const queueHandlers: Handlers<typeof queueQuestions> = {
+  overview: (context) => overviewOf(context.snapshot, clusterNow(context)),
+
+  pending(context, { namespace, group, limit }) {
+    const all = waitingPods(context.snapshot, clusterNow(context))
+    const inGroup = group ? (foldReplicas(all).find(({ id }) => id === group)?.members ?? []) : all
+    const chosen = inGroup.filter(({ pod }) => !namespace || pod.namespace === namespace)
+    return { items: chosen.slice(0, limit).map(describePending), total: chosen.length }
+  },
+
+  queue(context, { filter = '', state, offset, limit }) {
+    const { snapshot } = context
+    const all = waitingPods(snapshot, clusterNow(context))
+    const wanted = filter.trim().toLowerCase()
+    const groups = foldReplicas(
+      all.filter((each) => (!state || each.state === state) && (!wanted || matches(each, wanted)))
+    )
+    return {
+      rows: groups.slice(offset, offset + limit).map((group) => describeGroup(snapshot, group)),
+      totalRows: groups.length,
+      totalPods: all.length,
+      byState: countByState(all),
+      clusterNow: clusterNow(context)
+    }
+  },
+
+  queueSeries: (context, { span, buckets }) => queueSeries(context, span, buckets),
+
+  recordedRange({ history }) {
+    const range = history.range()
+    if (!range) return { from: null, to: null, gaps: [] }
+    return { from: range.from, to: range.to, gaps: history.gaps(range.from, Infinity) }
+  },
+
+  search
+}

@@ -1,0 +1,67 @@
+import { podKey, WORKLOAD_KINDS } from '../../../engine/model/index.ts'
+import type { ClusterObject, Pod, Time } from '../../../engine/model/index.ts'
+import { workloadOf } from '../../../engine/queue/rows.ts'
+import type { Snapshot } from '../../../engine/snapshot/snapshot.ts'
+import type { ParamsOf } from '../../api/method.ts'
+import type { queueQuestions, SearchHit } from '../../api/queue.ts'
+import type { QuestionContext } from '../context.ts'
+
+type Query = ParamsOf<typeof queueQuestions.search>
+
+function hitOf(object: ClusterObject, endedAt: Time | null = null): SearchHit {
+  const { kind, namespace, name, uid, createdAt = null } = object
+  const pod = object.kind === 'Pod' ? object : undefined
+  const status = pod?.reason ?? pod?.phase ?? null
+  return { kind, namespace, name, uid, createdAt, endedAt, status, node: pod?.nodeName ?? null }
+}
+
+function named(object: ClusterObject, { text, namespace }: Query): boolean {
+  if (namespace && object.namespace !== namespace) return false
+  return (text.includes('/') ? podKey(object) : object.name).includes(text)
+}
+
+/** Nodes, and workloads that no other workload owns. */
+function others(snapshot: Snapshot, query: Query): ClusterObject[] {
+  if (!query.text || query.node || query.workload) return []
+  const workloads = WORKLOAD_KINDS.flatMap((kind) => snapshot.all(kind)).filter(
+    ({ owner }) => !WORKLOAD_KINDS.some((kind) => kind === owner?.kind)
+  )
+  return [...workloads, ...snapshot.all('Node')].filter((object) => named(object, query))
+}
+
+function presentPods(snapshot: Snapshot, query: Query): Pod[] {
+  const { node, workload } = query
+  return snapshot
+    .all('Pod')
+    .filter((pod) => named(pod, query) && (!node || pod.nodeName === node))
+    .filter(
+      (pod) =>
+        !workload || [pod.owner, workloadOf(snapshot, pod)].some((each) => each?.name === workload)
+    )
+}
+
+function recordedPods({ history, now }: QuestionContext, query: Query): SearchHit[] {
+  const [text, namespace = query.namespace] = query.text.split('/').reverse()
+  const { node, workload, from, to = now, limit } = query
+  const filter = { text: text || undefined, namespace, node, from, to, limit: limit + 1 }
+  return history
+    .pods({ ...filter, workload: workload ? { namespace, name: workload } : undefined })
+    .map(({ object, deleted, observedAt }) => hitOf(object, deleted ? observedAt : null))
+}
+
+export function search(
+  context: QuestionContext,
+  asked: Query
+): { hits: SearchHit[]; truncated: boolean } {
+  const query = { ...asked, text: asked.text.trim().toLowerCase() }
+  const first = (objects: ClusterObject[], most: number): SearchHit[] =>
+    objects.slice(0, most + 1).map((object) => hitOf(object))
+  const pods = query.ended
+    ? recordedPods(context, query)
+    : first(presentPods(context.snapshot, query), query.limit)
+  const hits = [...first(others(context.snapshot, query), query.limit), ...pods]
+  const exactFirst = hits.sort(
+    (a, b) => Number(b.name === query.text) - Number(a.name === query.text)
+  )
+  return { hits: exactFirst.slice(0, query.limit), truncated: hits.length > query.limit }
+}
