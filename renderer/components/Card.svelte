@@ -19,7 +19,7 @@
     {#if hint}<span class="muted small wrap">{hint}</span>{/if}
     {#if actions}<div class="row push">{@render actions()}</div>{/if}
   </header>
-  <div class="body" class:flush>{@render children()}</div>
+  <div class={['body', { flush }]}>{@render children()}</div>
 </section>
 
 <style>

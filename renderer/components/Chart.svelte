@@ -82,7 +82,7 @@
     <details bind:open={asTable}>
       <summary class="muted small">Show as a table</summary>
       {#if asTable}
-        {@const { headings, rows } = table()}
+        {const { headings, rows } = $derived(table())}
         <DataTable
           {label}
           rows={rows.map((cells, index) => ({ cells, index }))}

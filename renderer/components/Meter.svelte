@@ -21,11 +21,11 @@
 </script>
 
 <span class="meter tone-{tone}" role="img" aria-label="{label}: {words}">
-  <span class="track" class:unknown={share === null}>
+  <span class={['track', { unknown: share === null }]}>
     {#if share !== null}<span class="fill" style:width={width(share)}></span>{/if}
     {#if mark !== null && max}<span class="mark" style:left={width(mark / max)}></span>{/if}
   </span>
-  <span class="words num" class:muted={share === null}>{words}</span>
+  <span class={['words num', { muted: share === null }]}>{words}</span>
 </span>
 
 <style>

@@ -14,7 +14,7 @@
 
 <div class="stat wrap">
   <div class="muted small">{label}</div>
-  <div class={['value num', tone && `tone-${tone}`]} class:muted={value === null}>
+  <div class={['value num', tone && `tone-${tone}`, { muted: value === null }]}>
     {typeof value === 'string' ? value : formatCount(value)}
   </div>
   {#if hint}<div class="muted small">{hint}</div>{/if}

@@ -20,8 +20,8 @@
   {/if}
   <ul class="plain">
     {#each shown as cluster (cluster.id)}
-      {@const current = cluster.id === app.clusterId && showsOneCluster(router.view)}
-      <li class="line" class:current>
+      {const current = $derived(cluster.id === app.clusterId && showsOneCluster(router.view))}
+      <li class={['line', { current }]}>
         <WatchTick {cluster} />
         <a href={clusterHref(cluster.id)} aria-current={current || undefined} title={cluster.name}>
           <!-- Long context names, such as ARNs, differ at their end. -->

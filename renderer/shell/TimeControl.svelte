@@ -72,8 +72,7 @@
     </div>
   {/if}
   <button
-    class="num"
-    class:live
+    class={['num', { live }]}
     title="Go to a moment (t)"
     onclick={() => (overlays.open = 'time')}
   >

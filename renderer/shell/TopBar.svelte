@@ -10,7 +10,7 @@
   import TimeControl from './TimeControl.svelte'
 </script>
 
-<header class="line" class:past={router.at !== null}>
+<header class={['line', { past: router.at !== null }]}>
   <div class="steps">
     <button
       class="quiet icon"

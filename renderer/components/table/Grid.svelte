@@ -101,8 +101,7 @@
     {#each columns as column (column.label)}
       <div
         role="columnheader"
-        class="truncate"
-        class:numeric={column.numeric}
+        class={['truncate', { numeric: column.numeric }]}
         aria-sort={sortOf(column)}
         title={column.label}
       >
@@ -130,21 +129,21 @@
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
       <div
         id="{id}-{index}"
-        class="cells item"
-        class:cursor={index === cursor}
-        class:opens={onopen}
+        class={['cells item', { cursor: index === cursor, opens: onopen }]}
         role="row"
         aria-rowindex={index + 2}
         onclick={(event) => click(event, row)}
       >
         {#each columns as column (column.label)}
-          <div role="gridcell" class="truncate" class:numeric={column.numeric}>
+          <div role="gridcell" class={['truncate', { numeric: column.numeric }]}>
             {#if column.cell}
               {@render column.cell(row)}
             {:else}
-              {@const value = column.value(row)}
+              {const value = $derived(column.value(row))}
               {#if typeof value === 'string'}<span title={value}>{value}</span>
-              {:else}<span class:muted={typeof value !== 'number'}>{formatCount(value)}</span>{/if}
+              {:else}<span class={{ muted: typeof value !== 'number' }}>
+                  {formatCount(value)}
+                </span>{/if}
             {/if}
           </div>
         {/each}

@@ -31,8 +31,8 @@
       </thead>
       <tbody>
         {#each grid.rows as row (row.nodes[0])}
-          {@const names = row.nodes.slice(0, NAMES_SHOWN)}
-          {@const first = names[0] ?? ''}
+          {const names = $derived(row.nodes.slice(0, NAMES_SHOWN))}
+          {const first = $derived(names[0] ?? '')}
           <tr>
             <th scope="row">
               {#each names as name (name)}<div class="truncate"><NodeLink {name} /></div>{/each}
@@ -45,8 +45,10 @@
               <td class="muted" colspan={grid.columns.length}>Left out before filtering</td>
             {:else}
               {#each grid.columns as { plugin } (plugin)}
-                {@const failures = row.failures.filter((failure) => failure.plugin === plugin)}
-                <td class="wrap" class:fails={failures.length > 0 && row.intended}>
+                {const failures = $derived(
+                  row.failures.filter((failure) => failure.plugin === plugin)
+                )}
+                <td class={['wrap', { fails: failures.length > 0 && row.intended }]}>
                   {#each failures as { text, objects, reasons }, index (index)}
                     <div class="verdict" title={reasons.join(', ')}>
                       <span class="no">

@@ -14,9 +14,9 @@
 </script>
 
 {#each notes as note, index (index)}
-  {@const Icon = ICONS[note.tone]}
+  {const Icon = $derived(ICONS[note.tone])}
   <p class="note">
-    <span class="muted" class:warning={note.tone === 'warning'}><Icon size={14} /></span>
+    <span class={['muted', { warning: note.tone === 'warning' }]}><Icon size={14} /></span>
     <span class="wrap"><Sentence text={note.text} {objects} /> <Basis kind={note.basis} /></span>
   </p>
 {/each}

@@ -25,7 +25,7 @@
 
 <Page title={name}>
   {#snippet subtitle()}
-    {@const { workload, observed } = answer.result ?? {}}
+    {const { workload, observed } = $derived(answer.result ?? {})}
     <span>
       Pod in <a href={router.href('search', { namespace })}>{namespace}</a>
       {#if workload}· {workload.kind} <ObjectLink object={workload} text={workload.name} />{/if}

@@ -10,7 +10,7 @@
 
 <ol class="plain stack">
   {#each remedies as remedy, index (index)}
-    {@const objects = nodesNamed(remedy.nodes)}
+    {const objects = $derived(nodesNamed(remedy.nodes))}
     <li>
       <span class="number small num" aria-hidden="true">{index + 1}</span>
       <div class="stack tight">

@@ -31,7 +31,7 @@
           <span class="truncate"><NodeLink name={node.name} /></span>
           <span class="bar" aria-hidden="true">
             {#each ranking.plugins as plugin, index (plugin)}
-              {@const points = scoreOf(node, plugin)?.weighted ?? 0}
+              {const points = $derived(scoreOf(node, plugin)?.weighted ?? 0)}
               {#if points > 0}
                 <span
                   class="part"
@@ -73,7 +73,7 @@
             <tr>
               <th scope="row" class="wrap">{node.name}</th>
               {#each ranking.plugins as plugin (plugin)}
-                {@const score = scoreOf(node, plugin)}
+                {const score = $derived(scoreOf(node, plugin))}
                 <td class="num">
                   {#if score}{score.weighted}
                     <div class="muted small">

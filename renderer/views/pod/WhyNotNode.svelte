@@ -58,10 +58,10 @@
       </form>
       <Loaded query={comparison} quiet>
         {#snippet children({ text, node, against, differences, remedies })}
-          {@const objects = [
+          {const objects = $derived([
             ...nodesNamed([node.name, against?.name]),
             ...node.failures.flatMap((failure) => failure.objects)
-          ]}
+          ])}
           <p class="wrap" role="status"><strong><Sentence {text} {objects} /></strong></p>
           {#if node.failures.length > 1}
             <dl class="facts">

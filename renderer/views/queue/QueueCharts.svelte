@@ -53,7 +53,7 @@
 </div>
 <Loaded query={history} quiet>
   {#snippet children(series)}
-    {@const { depth, scheduler, waits, overall } = series}
+    {const { depth, scheduler, waits, overall } = $derived(series)}
     <div class="columns">
       <Card
         title="Depth by cause"

@@ -69,7 +69,7 @@
   </div>
 {/snippet}
 {#snippet status({ first }: QueueRow)}
-  {@const { label, tone, icon } = QUEUE_STATES[first.state]}
+  {const { label, tone, icon } = $derived(QUEUE_STATES[first.state])}
   <Badge {tone} {icon}>{label}</Badge>
   {#if first.inferred}<Basis kind="inferred" />{/if}
 {/snippet}
@@ -154,7 +154,7 @@
 </Loaded>
 
 {#snippet pager()}
-  {@const total = queue.result?.totalRows ?? 0}
+  {const total = $derived(queue.result?.totalRows ?? 0)}
   <button
     disabled={offset === 0}
     onclick={() => router.set({ offset: Math.max(0, offset - PAGE) })}

@@ -25,7 +25,7 @@
     <thead><tr><th>Cluster</th><th>From</th><th>State</th><th>Scheduler</th></tr></thead>
     <tbody>
       {#each app.clusters as cluster (cluster.id)}
-        {@const own = settingsOf(cluster.id)}
+        {const own = $derived(settingsOf(cluster.id))}
         <tr>
           <th scope="row">
             <label class="line">

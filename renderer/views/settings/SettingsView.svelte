@@ -11,7 +11,7 @@
 </script>
 
 {#if app.settings}
-  {@const { version, preferences, configurable, clusters, recorders } = app.settings}
+  {const { version, preferences, configurable, clusters, recorders } = $derived(app.settings)}
   <Page title="Settings" subtitle="Berth {version}">
     {#if configurable}
       <Clusters settings={clusters} />

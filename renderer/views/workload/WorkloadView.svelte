@@ -28,7 +28,7 @@
 
 <Page title={name}>
   {#snippet subtitle()}
-    {@const owner = answer.result?.owner}
+    {const owner = $derived(answer.result?.owner)}
     <span>
       {kind} in <a href={router.href('search', { namespace })}>{namespace}</a>
       {#if owner}· {owner.kind} <ObjectLink object={owner} text={owner.name} />{/if}
