@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { ObjectLink as Link } from '../../../electron/api/pods.ts'
   import ObjectLink from '../../components/ObjectLink.svelte'
-  import { splitMentions } from './mentions.ts'
+  import { splitMentions } from './split-mentions.ts'
 
   const { text, objects }: { text: string; objects: readonly Link[] } = $props()
 </script>

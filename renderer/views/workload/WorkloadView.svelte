@@ -38,7 +38,7 @@
     <a class="button" href={router.href('search', { namespace, workload: name })}>
       All its pods, past ones too
     </a>
-    <a class="button" href={router.href('timeline', { text: name })}>Disruptions</a>
+    <a class="button" href={router.href('timeline', { namespace, workload: name })}>Disruptions</a>
   {/snippet}
   <Loaded query={answer}>
     {#snippet children({ headline, wanted, counts, createFailure, notes, pods, podCount })}
