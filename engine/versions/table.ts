@@ -31,7 +31,6 @@ export const BEHAVIOURS = {
   csiLimitsCountInlineDisks: { from: ['1.25'] },
   csiLimitsCountAttachments: { from: ['1.32', '1.31.2', '1.30.6', '1.29.10'] },
   csiDriverMustBeInstalled: { from: ['1.37'] },
-  volumeAttributesClasses: { from: ['1.29'] },
   volumeZonePreFilter: { from: ['1.27'] },
   volumeZoneTranslatesBetaLabels: { from: ['1.28'] },
   spreadCountsExcludedNodes: { until: ['1.24'] },
@@ -39,7 +38,6 @@ export const BEHAVIOURS = {
   spreadNodePolicies: { from: ['1.25'] },
   spreadMatchLabelKeys: { from: ['1.25'] },
   spreadEmptySelectorCountsNothing: { from: ['1.27'] },
-  affinityMatchLabelKeys: { from: ['1.29'] },
   idleAffinityFilterIsSkipped: { from: ['1.27'] },
   declaredFeatures: { from: ['1.36'] },
 

@@ -1,0 +1,63 @@
+import type { Node, NodeSelector, NodeSelectorTerm } from '../model/index.ts'
+import { equalities, matchesNodeSelector, matchesTerm, mismatchesOf } from '../selectors/index.ts'
+import { nodeMatcher, requiredNodeAffinity, type Mismatch } from '../selectors/index.ts'
+import { objection, sharesOfHighest, UNRESOLVABLE } from './plugin.ts'
+import type { FilterPlugin, Objection, ScorePlugin } from './plugin.ts'
+
+const MISMATCH = "node(s) didn't match Pod's node affinity/selector"
+const ENFORCED_MISMATCH = "node(s) didn't match scheduler-enforced node affinity"
+const NO_NAMED_NODE = objection(UNRESOLVABLE, 'pod affinity terms conflict', {
+  kind: 'no-named-node',
+  plugins: ['NodeAffinity']
+})
+
+function namesIn({ matchFields = [] }: NodeSelectorTerm): readonly string[] | undefined {
+  const lists = matchFields
+    .filter(({ key, operator }) => key === 'metadata.name' && operator === 'In')
+    .map(({ values = [] }) => values)
+  return lists[0]?.filter((name) => lists.every((list) => list.includes(name)))
+}
+
+/** The nodes that an affinity names, when each of its terms names some. */
+function namedNodes(affinity: NodeSelector | undefined): Set<string> | undefined {
+  const names = affinity?.nodeSelectorTerms.map(namesIn) ?? []
+  if (names.length === 0 || names.includes(undefined)) return undefined
+  return new Set(names.flatMap((list) => list ?? []))
+}
+
+function unmetTerms(affinity: NodeSelector | undefined, node: Node): Mismatch[][] {
+  if (!affinity || matchesNodeSelector(affinity, node)) return []
+  return affinity.nodeSelectorTerms.map((term) => mismatchesOf(term, node))
+}
+
+export const filterNodeAffinity: FilterPlugin = ({ pod: { spec }, profile, rules }) => {
+  const added = profile.addedAffinity?.requiredDuringSchedulingIgnoredDuringExecution
+  const affinity = requiredNodeAffinity(spec)
+  if (!added && !affinity && !spec.nodeSelector) return {}
+  const matches = nodeMatcher(spec)
+  const nodeSelector = { matchExpressions: equalities(spec.nodeSelector) }
+
+  const check = ({ node }: { node: Node }): Objection | undefined => {
+    const enforced = !matchesNodeSelector(added, node)
+    if (!enforced && matches(node)) return undefined
+    return objection(UNRESOLVABLE, enforced ? ENFORCED_MISMATCH : MISMATCH, {
+      kind: 'node-affinity',
+      selector: mismatchesOf(nodeSelector, node),
+      terms: unmetTerms(enforced ? added : affinity, node),
+      enforced
+    })
+  }
+  const onlyNodes = rules.narrowsByNodeName ? namedNodes(affinity) : undefined
+  return onlyNodes?.size === 0 ? { check, rejection: NO_NAMED_NODE } : { check, onlyNodes }
+}
+
+export const scoreNodeAffinity: ScorePlugin = ({ pod, profile, rules }, nodes) => {
+  const terms = [pod.spec.affinity?.nodeAffinity, profile.addedAffinity].flatMap(
+    (affinity) => affinity?.preferredDuringSchedulingIgnoredDuringExecution ?? []
+  )
+  if (terms.length === 0 && rules.idleAffinityScoresAreSkipped) return undefined
+  const raw = nodes.map(({ node }) =>
+    terms.reduce((sum, term) => sum + (matchesTerm(term.preference, node) ? term.weight : 0), 0)
+  )
+  return { raw, normalised: sharesOfHighest(raw) }
+}

@@ -1,0 +1,53 @@
+import type { Shortage } from '../framework/failure.ts'
+import type { Profile } from '../profiles/index.ts'
+import { isExtendedResource, podRequests } from '../resources/index.ts'
+import { RESOLVABLE, UNRESOLVABLE, type Cycle, type FilterPlugin } from './plugin.ts'
+
+const REPORTED_FIRST = ['cpu', 'memory', 'ephemeral-storage']
+
+function isIgnored(resource: string, { fit }: Profile): boolean {
+  return (
+    isExtendedResource(resource) &&
+    (fit.ignoredResources.includes(resource) ||
+      fit.ignoredResourceGroups.some((group) => resource.startsWith(`${group}/`)))
+  )
+}
+
+function demandsOf({ pod, rules, profile }: Cycle) {
+  const requests = podRequests(pod, rules)
+  const resources = new Set([...REPORTED_FIRST, ...Object.keys(requests).sort()])
+  const demands = [...resources].map((resource) => ({
+    resource,
+    requested: requests[resource] ?? 0,
+    reason: `Insufficient ${resource}`
+  }))
+  return [
+    { resource: 'pods', requested: 1, reason: 'Too many pods' },
+    ...demands.filter(({ resource, requested }) => requested > 0 && !isIgnored(resource, profile))
+  ]
+}
+
+function isOversized({ resource, requested, allocatable }: Shortage): boolean {
+  return resource !== 'pods' && requested > allocatable
+}
+
+export const filterFit: FilterPlugin = (cycle) => {
+  const demands = demandsOf(cycle)
+  return {
+    check(node) {
+      let shortages: Shortage[] | undefined
+      let reasons: string[] | undefined
+      for (const { resource, requested, reason } of demands) {
+        const allocatable = node.allocatable[resource] ?? 0
+        const used = node.requested[resource] ?? 0
+        if (requested <= allocatable - used) continue
+        shortages = [...(shortages ?? []), { resource, requested, used, allocatable }]
+        reasons = [...(reasons ?? []), reason]
+      }
+      if (!shortages || !reasons) return undefined
+      const hopeless = cycle.rules.oversizedIsUnresolvable && shortages.some(isOversized)
+      const code = hopeless ? UNRESOLVABLE : RESOLVABLE
+      return { code, reasons, detail: { kind: 'resources', shortages } }
+    }
+  }
+}
