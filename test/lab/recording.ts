@@ -1,0 +1,64 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { HistoryReader, latestHistory } from '../../db/index.ts'
+import type { Cluster } from './cluster.ts'
+import { endWithThisProcess } from './janitor.ts'
+import * as make from './manifests.ts'
+import { waitFor } from './wait.ts'
+
+const BERTH = join(import.meta.dirname, '../../bin/berth.js')
+
+export function openHistory(dataDir: string, context: string): HistoryReader {
+  const file = latestHistory(dataDir, context)
+  if (!file) throw new Error(`${dataDir} holds no history of ${context}.`)
+  return HistoryReader.open(file)
+}
+
+/** Waits until every pod is recorded as it is now, and a later event too. */
+async function catchUp({ api, context, kubelet }: Cluster, dataDir: string): Promise<void> {
+  const marker = await api.create(
+    make.pod(`end-${Date.now()}`, { spec: { schedulerName: 'none' } })
+  )
+  await kubelet.reporter.podEvent(marker, 'Marked', 'The recording ends here')
+  const { name, namespace, uid } = marker.metadata
+  const history = openHistory(dataDir, context)
+  await waitFor(
+    'the recorder to catch up',
+    () =>
+      history.versionsOf(uid).length > 0 &&
+      history.eventsAbout({ kind: 'Pod', namespace, name, uid }).length > 0
+  ).finally(() => history.close())
+}
+
+/** The real `berth record`. Returns once the first lists are stored. */
+export async function startRecording(cluster: Cluster, dataDir: string) {
+  const { kubeconfigPath, context } = cluster
+  const args = [
+    'record',
+    '--kubeconfig',
+    kubeconfigPath,
+    '--context',
+    context,
+    '--data-dir',
+    dataDir
+  ]
+  const child = spawn(process.execPath, [BERTH, ...args])
+  endWithThisProcess(child)
+  const ended = once(child, 'close')
+  let output = ''
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text))
+  await waitFor('berth to record', () => {
+    if (child.exitCode !== null) throw new Error(`berth record ended:\n${output}`)
+    return output.includes('recording')
+  })
+  const stop = async (): Promise<void> => {
+    child.kill('SIGTERM')
+    await ended
+  }
+  return {
+    stop,
+    /** Stops only when all that has happened is stored. Leaves a marker pod in the cluster. */
+    finish: () => catchUp(cluster, dataDir).finally(stop)
+  }
+}
