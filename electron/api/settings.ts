@@ -9,8 +9,7 @@ const notifications = z.object({
 
 const retention = z.object({
   days: z.number().positive().max(3650),
-  gigabytes: z.number().min(0.01).max(10_000),
-  disruptionDays: z.number().positive().max(36_500)
+  gigabytes: z.number().min(0.01).max(10_000)
 })
 
 export const preferences = z.object({
@@ -29,7 +28,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   timeZone: 'local',
   keepRecording: true,
   notifications: { longPending: true, pendingMinutes: 5, preemptions: true, evictions: true },
-  retention: { days: 30, gigabytes: 2, disruptionDays: 365 }
+  retention: { days: 30, gigabytes: 2 }
 }
 
 export const httpUrl = z.url({ protocol: /^https?$/, error: 'must start with http:// or https://' })

@@ -1,6 +1,8 @@
 // Where a command's answer comes from: a live context, files, or recorded history.
-import { readFileSync } from 'node:fs'
-import { HistoryReader, latestHistory, listHistories } from '../../db/index.ts'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { HistoryReader, importHistory, latestHistory, listHistories } from '../../db/index.ts'
 import { BerthError } from '../../engine/errors.ts'
 import type { ClusterInfo } from '../../engine/model/index.ts'
 import { Snapshot } from '../../engine/snapshot/snapshot.ts'
@@ -16,6 +18,7 @@ import { PastMoments } from '../service/past-moment.ts'
 import { readSchedulerConfig } from '../service/scheduler-config.ts'
 import { SettingsStore } from '../service/settings-store.ts'
 import type { SourceFlags } from './flags.ts'
+import { tell } from './print/answer.ts'
 import { parseMoment } from './time.ts'
 
 export interface Source {
@@ -66,6 +69,7 @@ async function liveSource(flags: SourceFlags): Promise<Source> {
   const { context, info, objects, clockOffset } = await listOnce({
     source,
     context: flags.context,
+    onPrompt: tell,
     namespaces
   })
   return {
@@ -84,7 +88,13 @@ async function liveSource(flags: SourceFlags): Promise<Source> {
 /** Without `--context`: the only one recorded, or else the kubeconfig's current one. */
 export function recordedContext(flags: SourceFlags): { context: string; file: string } {
   const dataDir = dataFolder(flags.dataDir)
-  const recorded = [...new Set(listHistories(dataDir).map(({ context }) => context))]
+  const recorded = [
+    ...new Set(
+      listHistories(dataDir).flatMap(({ context, role }) =>
+        role === 'current' && context ? [context] : []
+      )
+    )
+  ]
   const context =
     flags.context ??
     (recorded.length === 1 ? recorded[0] : loadKubeconfig(kubeconfigSource(flags)).current)
@@ -100,10 +110,17 @@ export function recordedContext(flags: SourceFlags): { context: string; file: st
   )
 }
 
+/** A file from someone else is checked whole before it is asked anything. */
+function checkedCopy(path: string): string {
+  const folder = mkdtempSync(join(tmpdir(), 'berth-'))
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }))
+  return importHistory(path, folder)
+}
+
 function historySource(flags: SourceFlags): Source {
   const at = flags.at === undefined ? undefined : parseMoment(flags.at, Date.now())
   const { context, file } = flags.historyFile
-    ? { context: undefined, file: flags.historyFile }
+    ? { context: undefined, file: checkedCopy(flags.historyFile) }
     : recordedContext(flags)
   return {
     moment: new PastMoments(HistoryReader.open(file), givenSchedulerConfig(flags)).at(at),

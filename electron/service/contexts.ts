@@ -1,3 +1,4 @@
+import { messageOf } from '../../engine/errors.ts'
 import { sameValue } from '../../engine/trim/index.ts'
 import type { ClusterSettings, Notice, Preferences } from '../api/index.ts'
 import { loadKubeconfig, watchKubeconfig } from '../kube/kubeconfig.ts'
@@ -33,8 +34,13 @@ export class Contexts {
     this.#settings = settings
     this.#notify = notify
     this.kubeconfig = loadKubeconfig(options.source)
-    this.#stopWatchingFiles = watchKubeconfig(options.source, (kubeconfig) => {
-      this.kubeconfig = kubeconfig
+    this.#stopWatchingFiles = watchKubeconfig(options.source, () => {
+      try {
+        this.kubeconfig = loadKubeconfig(options.source)
+      } catch (error) {
+        // A file that is being rewritten must not stop the recording of what it named.
+        this.kubeconfig = { ...this.kubeconfig, warnings: [messageOf(error)] }
+      }
       void this.reconcile()
     })
     this.#startWanted()

@@ -1,10 +1,11 @@
-import { basename, join } from 'node:path'
-import { importHistory, latestHistory, listHistories } from '../../db/index.ts'
+import { basename, dirname } from 'node:path'
+import { listHistories, type HistoryEntry } from '../../db/index.ts'
 import { BerthError } from '../../engine/errors.ts'
 import type { ClusterList, ClusterSummary, Notice } from '../api/index.ts'
 import { sampleFolder } from '../installation.ts'
 import { NO_STATUS, type Cluster } from './cluster.ts'
 import { Contexts, type ContextOptions } from './contexts.ts'
+import { HistoryFile } from './history-file.ts'
 import { RecordedCluster } from './recorded-cluster.ts'
 import { RemoteRecorder } from './remote-recorder.ts'
 import { SettingsStore, type RecorderAccess } from './settings-store.ts'
@@ -63,23 +64,25 @@ export class Fleet {
 
   #sample(): Listed[] {
     const nothingElse = this.contexts.names.length === 0 && this.recorders.length === 0
-    return (nothingElse ? listHistories(sampleFolder) : []).map(({ context, file }) =>
+    return (nothingElse ? listHistories(sampleFolder) : []).map(({ context = '', file }) =>
       this.#shown(`sample:${context}`, this.#inFile(context, 'sample', file))
     )
   }
 
   /** Opened files, and histories that no context leads to any more. */
   #stored(): Listed[] {
-    const { dataDir } = this.#options
-    const inUse = this.contexts.names.map((name) => latestHistory(dataDir, name))
-    return listHistories(dataDir)
-      .filter(({ file }) => !inUse.includes(file))
-      .map(({ context, file, imported }) => {
-        if (imported)
+    const { names } = this.contexts
+    const inUse = ({ role, context = '' }: HistoryEntry): boolean =>
+      role === 'current' && names.includes(context)
+    return listHistories(this.#options.dataDir)
+      .filter((entry) => !inUse(entry))
+      .map(({ file, role, context = basename(dirname(file)) }) => {
+        if (role === 'imported')
           return this.#shown(`file:${basename(file)}`, this.#inFile(context, 'file', file))
-        const id = `history:${basename(file)}`
+        const id = `history:${basename(dirname(file))}/${basename(file)}`
+        const name = role === 'former' ? `${context} (before it was re-created)` : context
         const watched = this.settings.current.watched?.includes(id) ?? false
-        return { id, watched, cluster: this.#inFile(context, 'history', file) }
+        return { id, watched, cluster: this.#inFile(name, 'history', file) }
       })
   }
 
@@ -125,7 +128,8 @@ export class Fleet {
 
   /** Returns the id of the cluster in it. */
   async openFile(path: string): Promise<string> {
-    const { file } = await importHistory(path, this.#options.dataDir)
+    const source = new HistoryFile(path)
+    const file = await source.importTo(this.#options.dataDir).finally(() => source.close())
     this.#notify({ type: 'clusters' })
     return `file:${basename(file)}`
   }

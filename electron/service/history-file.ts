@@ -67,6 +67,11 @@ export class HistoryFile {
     valueOf(await this.#use((remote) => remote.exportTo(target, from, to)))
   }
 
+  /** Checks the file and copies it into a data folder. Gives the copy's path. */
+  async importTo(dataDir: string): Promise<string> {
+    return valueOf(await this.#use((remote) => remote.importTo(dataDir)))
+  }
+
   async close(): Promise<void> {
     clearTimeout(this.#idleTimer)
     const running = this.#running

@@ -1,6 +1,6 @@
 // The worker that answers from one history file, on a read-only connection.
 import { workerData } from 'node:worker_threads'
-import { exportHistory, HistoryReader } from '../../db/index.ts'
+import { exportHistory, HistoryReader, importHistory } from '../../db/index.ts'
 import type { PodUsage, Time } from '../../engine/model/index.ts'
 import { replyOf } from '../api/reply.ts'
 import { answer, usageByPod, type Question } from './answer.ts'
@@ -21,8 +21,9 @@ const functions = {
   setUsage(json: string): void {
     latestUsage = usageByPod(JSON.parse(json) as PodUsage[])
   },
+  importTo: (dataDir: string) => replyOf(() => importHistory(file, dataDir)),
   exportTo: (target: string, from: Time, to: Time) =>
-    replyOf(async () => void (await exportHistory(file, target, { from, to })))
+    replyOf(() => void exportHistory(file, target, { from, to }))
 }
 
 export type HistoryFunctions = typeof functions

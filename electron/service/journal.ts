@@ -1,7 +1,7 @@
 import { historyFile, HistoryWriter } from '../../db/index.ts'
 import { messageOf } from '../../engine/errors.ts'
-import { KINDS, type Time } from '../../engine/model/index.ts'
-import type { Snapshot } from '../../engine/snapshot/snapshot.ts'
+import type { Time } from '../../engine/model/index.ts'
+
 import type { Preferences } from '../api/index.ts'
 
 const DAY = 86_400_000
@@ -23,10 +23,10 @@ export class Journal {
     this.#dataDir = dataDir
     this.#context = context
     this.#identity = identity
-    this.#open()
+    this.open()
   }
 
-  #open(): void {
+  open(): boolean {
     try {
       this.path = historyFile(this.#dataDir, this.#context, this.#identity)
       this.writer = HistoryWriter.open(this.path, {
@@ -37,6 +37,7 @@ export class Journal {
     } catch (error) {
       this.#openFailure = messageOf(error)
     }
+    return this.writer !== undefined
   }
 
   /** Why nothing is being recorded. */
@@ -44,22 +45,19 @@ export class Journal {
     return this.#openFailure ?? this.writer?.failure?.message
   }
 
-  /** Now and then after a failure, tries to record again. True when that has just worked. */
-  recover(snapshot: Snapshot, now: Time, clockOffset: number): boolean {
+  /** True now and then while nothing is being recorded. */
+  retryIsDue(now: Time): boolean {
     if (!this.failure || now < this.#retryAt) return false
     this.#retryAt = now + RETRY_EVERY
-    if (!this.writer) this.#open()
-    const live = KINDS.flatMap((kind) => snapshot.all(kind))
-    return this.writer?.resume(live, now, clockOffset) ?? false
+    return true
   }
 
   /** One small step, so that recording is never held up for long. */
-  prune({ days, gigabytes, disruptionDays }: Preferences['retention'], now: Time): void {
+  prune({ days, gigabytes }: Preferences['retention'], now: Time): void {
     if (now < this.#pruneAt) return
     const limits = {
       maxAgeMs: days * DAY,
-      maxBytes: gigabytes * 1e9,
-      disruptionAgeMs: disruptionDays * DAY
+      maxBytes: gigabytes * 1e9
     }
     if (!this.writer?.prune(limits, now)) this.#pruneAt = now + PRUNE_EVERY
   }

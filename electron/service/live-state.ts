@@ -1,6 +1,6 @@
 import type { HistoryReader } from '../../db/index.ts'
 import { DisruptionTracker } from '../../engine/disruptions/index.ts'
-import type { ClusterObject, PodUsage } from '../../engine/model/index.ts'
+import type { Blindspot, ClusterObject, PodUsage } from '../../engine/model/index.ts'
 import { Snapshot } from '../../engine/snapshot/snapshot.ts'
 import { sameObject } from '../../engine/trim/index.ts'
 import type { Scope } from '../kube/sink.ts'
@@ -14,7 +14,7 @@ function trackerFor(history: HistoryReader | undefined): DisruptionTracker {
   return new DisruptionTracker(
     history && {
       recent: history.disruptions({ limit: RECENT_DISRUPTIONS }),
-      about: (namespace, pod) => history.disruptions({ namespace, pod })
+      about: (namespace, name) => history.disruptions({ namespace, name })
     }
   )
 }
@@ -27,10 +27,11 @@ export class LiveState {
   readonly sampler: QueueSampler
   /** It began from the last recorded moment, against which the first lists are compared. */
   readonly resumed: boolean
-  clockOffset = 0
+  clockOffset: number
   changes = 0
 
-  constructor(journal?: Journal) {
+  constructor(journal?: Journal, clockOffset = 0) {
+    this.clockOffset = clockOffset
     const history = journal?.writer?.reader
     const range = history?.range()
     const objects = history?.objectsAt(journal?.writer?.sequence ?? 0) ?? []
@@ -75,6 +76,13 @@ export class LiveState {
     const held = namespace ? this.snapshot.inNamespace(kind, namespace) : this.snapshot.all(kind)
     for (const object of held) if (!listed.has(object.uid)) this.apply(object, true, true)
     for (const object of objects) this.apply(object, false, true)
+  }
+
+  /** What can no longer be read would go stale unseen, so it is let go. */
+  forgetUnreadable({ kind, readableNamespaces = [] }: Blindspot): void {
+    for (const object of this.snapshot.all(kind)) {
+      if (!readableNamespaces.includes(object.namespace)) this.apply(object, true, true)
+    }
   }
 
   noteUsage(usage: readonly PodUsage[]): void {

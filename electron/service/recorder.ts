@@ -1,5 +1,5 @@
 import type { Blindspot, ClusterInfo, ClusterObject, Gap } from '../../engine/model/index.ts'
-import type { PodUsage, Time } from '../../engine/model/index.ts'
+import { KINDS, type PodUsage, type Time } from '../../engine/model/index.ts'
 import { sameValue } from '../../engine/trim/index.ts'
 import type { Preferences, SyncProgress } from '../api/index.ts'
 import type { ConnectionState, GapReason, Scope, ServerFacts, WatchSink } from '../kube/sink.ts'
@@ -63,8 +63,10 @@ export class Recorder implements WatchSink {
     this.#identity = identity ?? this.#identity
     if (!before.journal || recreated) {
       this.close()
-      this.live = new LiveState(new Journal(this.#dataDir, this.#context, identity))
-      this.live.clockOffset = before.clockOffset
+      this.live = new LiveState(
+        new Journal(this.#dataDir, this.#context, identity),
+        before.clockOffset
+      )
       if (recreated) this.#updateInfo({ blindspots: before.snapshot.info.blindspots })
     }
     this.#updateInfo({ version: version ?? this.live.snapshot.info.version })
@@ -106,6 +108,7 @@ export class Recorder implements WatchSink {
 
   blindspots(blindspots: readonly Blindspot[]): void {
     this.#updateInfo({ blindspots })
+    for (const blindspot of blindspots) this.live.forgetUnreadable(blindspot)
   }
 
   state(state: ConnectionState): void {
@@ -132,16 +135,27 @@ export class Recorder implements WatchSink {
     this.live.noteUsage(usage)
   }
 
+  /** After a full disk, or once another writer has let go of the file. */
+  #recordAgain(now: Time): void {
+    const { journal, snapshot, clockOffset } = this.live
+    if (journal?.writer) {
+      const objects = KINDS.flatMap((kind) => snapshot.all(kind))
+      if (journal.writer.resume(objects, now, clockOffset)) this.#startWatching(now)
+    } else if (journal?.open()) {
+      this.live = new LiveState(journal, clockOffset)
+      this.#updateInfo(snapshot.info)
+      for (const kind of KINDS) this.live.replace({ kind }, snapshot.all(kind))
+      this.#startWatching(Date.now())
+    }
+  }
+
   /** Commits what has come, and does a step of upkeep. */
   tick(now: Time): void {
-    const { journal, snapshot, sampler, clockOffset } = this.live
     if (this.isSynced && !this.gap) {
-      if (journal?.recover(snapshot, now, clockOffset)) {
-        journal.writer?.setInfo(snapshot.info, now)
-        this.#startWatching(now)
-      }
-      sampler.tick(snapshot, now, this.#settings.schedulerMetricsUrl)
+      if (this.live.journal?.retryIsDue(now)) this.#recordAgain(now)
+      this.live.sampler.tick(this.live.snapshot, now, this.#settings.schedulerMetricsUrl)
     }
+    const { journal } = this.live
     journal?.writer?.flush(now)
     if (this.isSynced) journal?.prune(this.#settings.retention, now)
   }

@@ -26,6 +26,8 @@ export interface RecordingStatus extends Pick<
   /** The first lists are in the live state, and committed unless `notRecording`. */
   readonly synced: boolean
   readonly file: string | null
+  /** Where a corrupt file was moved. */
+  readonly setAside: string | null
   readonly warnings: readonly string[]
 }
 
@@ -70,6 +72,7 @@ function status(): RecordingStatus {
     blindspots: snapshot.info.blindspots,
     synced: recorder.isSynced,
     file: journal?.path ?? null,
+    setAside: setAside ?? null,
     warnings: warnings.flatMap((warning) => warning || [])
   }
 }

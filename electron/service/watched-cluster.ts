@@ -34,6 +34,7 @@ export class WatchedCluster implements Cluster {
       state: 'connecting',
       synced: false,
       file: null,
+      setAside: null,
       warnings: []
     }
     const update = (status: RecordingStatus): void => {
@@ -55,7 +56,10 @@ export class WatchedCluster implements Cluster {
   }
 
   #adopt(status: RecordingStatus): void {
-    if (status.file && status.file !== this.#history?.path) {
+    if (
+      status.file &&
+      (status.file !== this.#history?.path || status.setAside !== this.status.setAside)
+    ) {
       void this.#history?.close()
       this.#history = new HistoryFile(status.file)
       this.#recordedAt = null

@@ -75,7 +75,9 @@ export function countLines(
     const since = held?.time ?? 0
     const lapsed = gaps.some((gap) => gap.from <= start && since < (gap.to ?? Infinity))
     const fresh = inBucket.get(i) ?? []
-    const known = [lapsed ? undefined : held, ...fresh].flatMap((sample) => sample?.value ?? [])
+    const known = [lapsed ? undefined : held, ...fresh].flatMap((sample) =>
+      sample?.value ? [sample.value] : []
+    )
     held = fresh.at(-1) ?? held
     return known.sort((a, b) => total(b) - total(a))[0]
   })

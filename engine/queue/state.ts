@@ -1,7 +1,8 @@
+import { filterNodes } from '../framework/index.ts'
 import { conditionOf, isFinished, podKey } from '../model/index.ts'
 import type { Pod, Time } from '../model/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
-import { fitsSomewhere, isOurs } from './scheduler.ts'
+import { isOurs } from './scheduler.ts'
 
 export type QueueState =
   'gated' | 'active' | 'backoff' | 'unschedulable' | 'preempting' | 'other-scheduler' | 'starting'
@@ -52,7 +53,8 @@ function stateOf(snapshot: Snapshot, pod: Pod, clusterNow: Time): QueueState {
   if (pod.nominatedNodeName) return 'preempting'
   if (verdict.reason === 'SchedulerError') return 'backoff'
   // A rejected pod leaves the pool only when a change may help it, and then serves its backoff.
-  const released = withinBackoff(snapshot, pod, clusterNow) && fitsSomewhere(snapshot, pod)
+  const released =
+    withinBackoff(snapshot, pod, clusterNow) && filterNodes(snapshot, pod).message === null
   return released ? 'backoff' : 'unschedulable'
 }
 

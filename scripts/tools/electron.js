@@ -1,16 +1,37 @@
 import { spawnSync } from 'node:child_process'
-import { copyFileSync, existsSync, renameSync, rmSync } from 'node:fs'
+import { copyFileSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { hasMicromamba, micromamba } from './conda.js'
-import { installOnce, root, SetupError, toolsFolder } from './folder.js'
+import { inCheckout, installOnce, root, SetupError, toolsFolder } from './folder.js'
 
 const fallbackFolder = join(toolsFolder, 'electron')
+
+/**
+ * An installed Berth does not depend on the `electron` package, and gets it on first need.
+ * @returns {string} a folder from which the package resolves
+ */
+function electronPackageHome() {
+  if (inCheckout) return root
+  /** @type {{devDependencies: {electron: string}}} */
+  const { devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+  const version = devDependencies.electron.replace(/^\D/, '')
+  const home = join(toolsFolder, `electron-${version}`)
+  installOnce(home, (scratch) => {
+    console.error(`Fetching Electron ${version} for the window`)
+    const install = `npm install --prefix . --ignore-scripts --loglevel=error electron@${version}`
+    const npm = spawnSync(install, { cwd: scratch, shell: true, stdio: ['ignore', 2, 2] })
+    if (npm.status !== 0)
+      throw new SetupError(`${install} failed. BERTH_ELECTRON may name an Electron 41 or later.`)
+    return scratch
+  })
+  return home
+}
 
 /** @returns {string | undefined} */
 function officialElectron() {
   // Loading the package downloads its runtime if need be, and gives its path.
-  const run = spawnSync('node', ['-p', 'require("electron")'], {
-    cwd: root,
+  const run = spawnSync(process.execPath, ['-p', 'require("electron")'], {
+    cwd: electronPackageHome(),
     encoding: 'utf8',
     timeout: 600_000
   })

@@ -4,8 +4,14 @@ import { fileURLToPath } from 'node:url'
 
 export const root = fileURLToPath(new URL('../..', import.meta.url))
 
-/** Where set-up keeps what it fetches. Git ignores it. */
-export const toolsFolder = process.env.BERTH_TOOLS_DIR ?? join(root, '.tools')
+export const inCheckout = existsSync(join(root, 'electron.vite.config.ts'))
+
+/** Where set-up keeps what it fetches: a folder that Git ignores, or the user's cache once installed. */
+export const toolsFolder =
+  process.env.BERTH_TOOLS_DIR ??
+  (inCheckout
+    ? join(root, '.tools')
+    : (await import('env-paths')).default('berth', { suffix: '' }).cache)
 
 /** Something that set-up cannot provide. The message says what to install. */
 export class SetupError extends Error {}

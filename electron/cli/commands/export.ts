@@ -4,16 +4,16 @@ import { tell } from '../print/answer.ts'
 import { recordedContext } from '../sources.ts'
 import { parseMoment } from '../time.ts'
 
-export async function exportRange(
+export function exportRange(
   target: string,
   flags: SourceFlags & { from?: string; to?: string }
-): Promise<void> {
+): void {
   const now = Date.now()
   const range = {
     from: flags.from ? parseMoment(flags.from, now) : 0,
     to: parseMoment(flags.to ?? 'now', now)
   }
   const { context, file } = recordedContext(flags)
-  await exportHistory(file, target, range)
+  exportHistory(file, target, range)
   tell(`Exported ${context} to ${target}. Open it in Berth's Settings, or with --history-file.`)
 }

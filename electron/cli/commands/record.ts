@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { BerthError } from '../../../engine/errors.ts'
 import { checked } from '../../api/reply.ts'
 import { clusterSettings, preferences } from '../../api/settings.ts'
-import { decodeText } from '../../files/encoding.ts'
+import { decodeText } from '../input.ts'
 import { dataFolder } from '../../installation.ts'
 import { loadKubeconfig, type KubeconfigSource } from '../../kube/kubeconfig.ts'
 import type { Serving } from '../../server/serve.ts'
@@ -57,7 +57,8 @@ function given<T extends object>(values: T): Partial<T> {
 
 function serviceOptions(flags: RecordFlags): ServiceOptions {
   const source = { path: flags.kubeconfig, env: { ...process.env } }
-  const schedulerConfig = flags.schedulerConfig && decodeText(readFileSync(flags.schedulerConfig))
+  const schedulerConfig =
+    flags.schedulerConfig && decodeText(readFileSync(flags.schedulerConfig), flags.schedulerConfig)
   if (schedulerConfig !== undefined)
     readSchedulerConfig(schedulerConfig, flags.schedulerConfig ?? '')
   const overrides = {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { runToEnd } from '../../../bin/child.js'
+import { pathToFileURL } from 'node:url'
 import { listHistories } from '../../../db/index.ts'
 import { BerthError } from '../../../engine/errors.ts'
 import { installFolder, rendererFolder, runsFromSource, sampleFolder } from '../../installation.ts'
@@ -18,15 +18,15 @@ async function summarizeInstead(flags: SourceFlags): Promise<void> {
     tell('This is what `berth pending` says:\n')
     return pending({ ...flags, output: 'text' })
   }
-  for (const { context } of listHistories(sampleFolder)) {
+  for (const { context = '' } of listHistories(sampleFolder)) {
     console.log(`\nSample cluster "${context}" (recorded; there is no kubeconfig):\n`)
     await pending({ context, history: true, dataDir: sampleFolder, output: 'text' })
   }
 }
 
 export async function openWindow(flags: SourceFlags): Promise<void> {
-  const { hasDisplay, windowRuntime } = await import('../../../scripts/tools/electron.js')
-  if (!hasDisplay()) return summarizeInstead(flags)
+  const { DISPLAY, WAYLAND_DISPLAY } = process.env
+  if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) return summarizeInstead(flags)
   if (!existsSync(join(rendererFolder, 'index.html'))) {
     throw new BerthError('unanswerable', 'The window is not built yet. Run: npm start')
   }
@@ -36,8 +36,10 @@ export async function openWindow(flags: SourceFlags): Promise<void> {
   const args = Object.entries(passed).flatMap(([name, value]) =>
     value ? [`--${name}=${value}`] : []
   )
-  // Chromium's own sandbox refuses to start as root.
-  if (process.getuid?.() === 0) args.push('--no-sandbox')
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
-  process.exitCode = await runToEnd(windowRuntime(), [installFolder, ...args], { env })
+  // Loaded where it lies and not bundled, since it finds its tools relative to itself.
+  const launcher = pathToFileURL(join(installFolder, 'scripts', 'tools', 'window.js')).href
+  const { runWindow } = (await import(
+    launcher
+  )) as typeof import('../../../scripts/tools/window.js')
+  process.exitCode = await runWindow(args)
 }

@@ -40,13 +40,17 @@ function presentPods(snapshot: Snapshot, query: Query): Pod[] {
     )
 }
 
-function recordedPods({ history, now }: QuestionContext, query: Query): SearchHit[] {
+function recordedPods({ history, snapshot, now }: QuestionContext, query: Query): SearchHit[] {
   const [text, namespace = query.namespace] = query.text.split('/').reverse()
   const { node, workload, from, to = now, limit } = query
   const filter = { text: text || undefined, namespace, node, from, to, limit: limit + 1 }
-  return history
-    .pods({ ...filter, workload: workload ? { namespace, name: workload } : undefined })
-    .map(({ object, deleted, observedAt }) => hitOf(object, deleted ? observedAt : null))
+  const namespaces = namespace ? [namespace] : snapshot.all('Namespace').map(({ name }) => name)
+  const found = workload
+    ? namespaces.flatMap((each) =>
+        history.pods({ ...filter, workload: { namespace: each, name: workload } })
+      )
+    : history.pods(filter)
+  return found.map(({ object, deleted, observedAt }) => hitOf(object, deleted ? observedAt : null))
 }
 
 export function search(

@@ -1,0 +1,33 @@
+import { spawnSync } from 'node:child_process'
+import { readdirSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { root, SetupError } from './folder.js'
+
+const stamp = join(root, 'out', '.built')
+
+/** @returns {number} */
+function newestSource() {
+  const inFolders = ['engine', 'db', 'electron', 'renderer'].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((name) =>
+      join(folder, name)
+    )
+  )
+  const paths = [...inFolders, 'package-lock.json', 'electron.vite.config.ts']
+  return Math.max(...paths.map((path) => statSync(join(root, path)).mtimeMs))
+}
+
+/**
+ * Builds `out/` unless it is newer than every source. Call `setUp` first.
+ * @returns {void}
+ */
+export function buildApp() {
+  if ((statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) > newestSource()) return
+  console.error('Building Berth')
+  const build = spawnSync('electron-vite build --logLevel warn', {
+    cwd: root,
+    shell: true,
+    stdio: ['ignore', 2, 2]
+  })
+  if (build.status !== 0) throw new SetupError('The build failed: see its output above.')
+  writeFileSync(stamp, '')
+}
