@@ -21,9 +21,16 @@ function demandsOf({ pod, rules, profile }: Cycle) {
     requested: requests[resource] ?? 0,
     reason: `Insufficient ${resource}`
   }))
+  // Older releases hold even a request of 0 against an overcommitted node, unless all are 0.
+  const asksForAny = demands.some(
+    (each) => each.requested > 0 || !REPORTED_FIRST.includes(each.resource)
+  )
+  const checksZero = rules.zeroRequestsMustFit && asksForAny
   return [
     { resource: 'pods', requested: 1, reason: 'Too many pods' },
-    ...demands.filter(({ resource, requested }) => requested > 0 && !isIgnored(resource, profile))
+    ...demands.filter(
+      ({ resource, requested }) => (requested > 0 || checksZero) && !isIgnored(resource, profile)
+    )
   ]
 }
 

@@ -69,7 +69,12 @@ function profileOf(input: ProfileInput, path: Path, config: Configuration): Prof
   const args = <Name extends keyof typeof PLUGIN_ARGS>(plugin: Name): ArgsOf<Name> => {
     const position = input.pluginConfig?.findIndex(({ name }) => name === plugin) ?? -1
     const json = input.pluginConfig?.[position]?.args ?? {}
-    return read(PLUGIN_ARGS[plugin], json, [...path, 'pluginConfig', position, 'args'])
+    return read(PLUGIN_ARGS[plugin], json, [
+      ...path,
+      'pluginConfig',
+      position,
+      'args'
+    ]) as ArgsOf<Name>
   }
   const spread = args('PodTopologySpread')
   const affinity = args('InterPodAffinity')

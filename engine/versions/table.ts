@@ -24,6 +24,7 @@ export const BEHAVIOURS = {
   narrowsByVolume: { from: ['1.27'], until: ['1.32', '1.31.4', '1.30.8', '1.29.12'] },
   narrowingFailsOnMissingNode: { until: ['1.30', '1.29.5', '1.28.10', '1.27.14'] },
   sidecarPorts: { from: ['1.34'] },
+  zeroRequestsMustFit: { until: ['1.27'] },
   oversizedIsUnresolvable: { from: ['1.34'] },
   readWriteOncePod: { from: ['1.27'] },
   inTreeVolumeLimits: { until: ['1.32'] },
