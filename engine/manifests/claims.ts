@@ -17,16 +17,23 @@ export function withDefaultClass(
   return newest ? { ...claim, storageClassName: newest.name } : claim
 }
 
-/** Why the volume's place cannot be told before it exists, if it cannot. */
-function doubtAbout({ storageClassName }: PersistentVolumeClaim, cluster: Lookup): string | null {
+/** Set when a new claim's volume could turn up anywhere, so that judging it would be a guess. */
+export function leftOutNote(
+  { storageClassName }: PersistentVolumeClaim,
+  volume: string,
+  cluster: Lookup
+): string | null {
+  const leftOut = `Volume ${volume} may rule out more nodes. It was left out, since`
   const [anyClass] = cluster.all('StorageClass')
-  if (!anyClass) return 'no StorageClass is known'
+  if (!anyClass) return `${leftOut} no StorageClass is known.`
   const storageClass = cluster.get('StorageClass', storageClassName ?? '')
   const madeAtOnce =
     storageClass &&
     storageClass.provisioner !== NO_PROVISIONER &&
     storageClass.volumeBindingMode !== 'WaitForFirstConsumer'
-  return madeAtOnce ? `class ${storageClassName} makes it before the pod is scheduled` : null
+  return madeAtOnce
+    ? `${leftOut} class ${storageClassName} picks its place before scheduling.`
+    : null
 }
 
 export interface Claimed {
@@ -56,9 +63,9 @@ export function withClaims(
       const owner = ephemeral ? { kind: 'Pod', name: pod.name, uid: pod.uid } : undefined
       const uid = `PersistentVolumeClaim:${namespace}:${name}`
       const claim = withDefaultClass({ ...template, name, namespace, uid, owner }, cluster)
-      const doubt = doubtAbout(claim, cluster)
-      if (doubt) {
-        notes.push(`Volume ${template.name} may rule out more nodes. It was left out: ${doubt}.`)
+      const note = leftOutNote(claim, template.name, cluster)
+      if (note) {
+        notes.push(note)
         continue
       }
       claims.push(claim)

@@ -1,4 +1,4 @@
-import { WORKLOAD_KINDS } from '../model/index.ts'
+import { isWorkloadKind } from '../explain/owners.ts'
 import type { ClusterObject, Pod, Workload } from '../model/index.ts'
 import { intern } from '../model/intern.ts'
 import { admit, type Admission } from './admit.ts'
@@ -16,7 +16,7 @@ export interface Instance extends Admission {
 }
 
 export function isWorkload(object: ClusterObject): object is Workload {
-  return (WORKLOAD_KINDS as readonly string[]).includes(object.kind)
+  return isWorkloadKind(object.kind)
 }
 
 export function isBlueprint(entry: Entry): entry is Blueprint {

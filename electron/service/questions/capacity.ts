@@ -1,0 +1,88 @@
+import { dump } from 'js-yaml'
+import { nodeDetail } from '../../../engine/capacity/detail.ts'
+import { nodeHistory, type NodeHistory } from '../../../engine/capacity/history.ts'
+import { nodeRow } from '../../../engine/capacity/node-row.ts'
+import { nodePage, summarizeCapacity } from '../../../engine/capacity/page.ts'
+import { clusterProfile } from '../../../engine/compare/profile.ts'
+import type { Entry } from '../../../engine/manifests/entry.ts'
+import type { Node } from '../../../engine/model/index.ts'
+import { WAIT_SERIES, type Sample, type Waits } from '../../../engine/queue/series.ts'
+import { findRisks } from '../../../engine/risks/index.ts'
+import { rulesFor } from '../../../engine/versions/index.ts'
+import { draftOf, findPod } from '../../../engine/whatif/draft.ts'
+import { whatIf } from '../../../engine/whatif/index.ts'
+import { blueprintIn, editableOf } from '../../../engine/whatif/subject.ts'
+import { wouldRun } from '../../../engine/whatif/would-run.ts'
+import type { capacityQuestions } from '../../api/capacity.ts'
+import { readManifest } from '../../files/index.ts'
+import type { Handlers, QuestionContext } from '../context.ts'
+
+const MOST_PAST_PODS = 5000
+
+function entriesOf(context: QuestionContext, manifest: string): Entry[] {
+  const { entries, warnings } = readManifest(manifest, 'Manifest')
+  for (const warning of warnings) context.warn(warning)
+  return entries
+}
+
+function historyOf(context: QuestionContext, name: string, span: number): NodeHistory {
+  const { history, now: to } = context
+  const from = Math.min(to, Math.max(to - span, history.range()?.from ?? to))
+  const versions = history
+    .find('Node', { name, from, to })
+    .flatMap(({ object: { uid } }) => {
+      const held = history.versionAt(uid, history.sequenceAt(from))
+      const later = history.versionsOf<Node>(uid, { from, to })
+      return [held, ...later.filter(({ sequence }) => sequence !== held?.sequence)]
+    })
+    .flatMap((change) =>
+      change?.object.kind === 'Node' ? { ...change, object: change.object } : []
+    )
+    .sort((a, b) => a.sequence - b.sequence)
+  const pods = history.pods({ node: name, from, to, limit: MOST_PAST_PODS })
+  if (pods.length === MOST_PAST_PODS) {
+    context.warn('Too many pods have been on this node to count them all. Choose a shorter span.')
+  }
+  const rules = rulesFor(history.infoAt(to).version)
+  return nodeHistory({ from, to, gaps: history.gaps(from, to), versions, pods, rules })
+}
+
+export const capacityHandlers: Handlers<typeof capacityQuestions> = {
+  nodes: ({ snapshot, usage }) => ({
+    items: snapshot.nodeInfos().map((info) => nodeRow(info, usage))
+  }),
+  capacity: ({ snapshot, usage }, { grouping }) => summarizeCapacity(snapshot, grouping, usage),
+  nodePage: ({ snapshot, usage }, selection) => nodePage(snapshot, selection, usage),
+  nodeDetail: ({ snapshot, usage }, { name }) => nodeDetail(snapshot, name, usage),
+  nodeHistory: (context, { name, span }) => historyOf(context, name, span),
+
+  clusterProfile({ snapshot, history, now, clockOffset }, { span }) {
+    const from = now - span
+    const recordedFrom = Math.max(from, history.range()?.from ?? now)
+    const unwatched = history
+      .gaps(recordedFrom, now)
+      .reduce(
+        (sum, gap) => sum + Math.min(gap.to ?? now, now) - Math.max(gap.from, recordedFrom),
+        0
+      )
+    return clusterProfile(snapshot, now + clockOffset, {
+      from: from + clockOffset,
+      watched: Math.max(0, now - recordedFrom - unwatched),
+      waits: history.samples(WAIT_SERIES, '', from, now) as Sample<Waits>[],
+      disruptionCauses: history.disruptionMarks({ from, to: now }).map(({ cause }) => cause)
+    })
+  },
+
+  podManifest({ snapshot }, subject) {
+    const documents = draftOf(snapshot, findPod(snapshot, subject))
+    const options = { skipInvalid: true, noRefs: true, lineWidth: -1 }
+    return { manifest: documents.map((document) => dump(document, options)).join('---\n') }
+  },
+  editable: (context, { manifest }) => editableOf(blueprintIn(entriesOf(context, manifest))),
+  wouldRun: (context, { manifest }) => wouldRun(context.snapshot, entriesOf(context, manifest)),
+  whatIf(context, { manifest, ...scenario }) {
+    const entries = manifest?.trim() ? entriesOf(context, manifest) : undefined
+    return whatIf(context.snapshot, { ...scenario, entries })
+  },
+  risks: ({ snapshot }) => ({ lists: findRisks(snapshot) })
+}

@@ -1,0 +1,124 @@
+import { zoneOf } from '../capacity/grouping.ts'
+import { summarizeDecision } from '../explain/summary.ts'
+import { filterNodes, type Decision } from '../framework/index.ts'
+import { podKey } from '../model/index.ts'
+import type { Pod } from '../model/index.ts'
+import { podRequests } from '../resources/index.ts'
+import { blockingTaints, nodeMatcher } from '../selectors/index.ts'
+import type { Snapshot } from '../snapshot/snapshot.ts'
+import { Placer, roomOn } from './placer.ts'
+import type { Subject } from './subject.ts'
+import type { Landing, ReplicaOutcome } from './types.ts'
+
+type Room = ReplicaOutcome['room']
+type Landed = Pick<ReplicaOutcome, 'wanted' | 'untried' | 'victims' | 'blocked' | 'room'> & {
+  readonly nodes: readonly string[]
+}
+
+/** Whether replicas get in each other's way only through a node's resources and ports. */
+function isIndependent(snapshot: Snapshot, { spec }: Pod): boolean {
+  const { affinity, topologySpreadConstraints: spread, volumes } = spec
+  return !(
+    affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ??
+    affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ??
+    spread?.find(({ whenUnsatisfiable }) => whenUnsatisfiable === 'DoNotSchedule') ??
+    volumes ??
+    spec.initContainers?.find(({ ports }) => ports) ??
+    snapshot.info.schedulerConfig
+  )
+}
+
+function roomByArithmetic(snapshot: Snapshot, pod: Pod, { nodes }: Decision): number {
+  const nominated = Map.groupBy(
+    snapshot
+      .unscheduledPods()
+      .filter(({ spec }) => (spec.priority ?? 0) >= (pod.spec.priority ?? 0)),
+    ({ nominatedNodeName }) => nominatedNodeName
+  )
+  const most = pod.spec.containers.some(({ ports }) => ports) ? 1 : Infinity
+  return nodes.reduce((count, { name, feasible }) => {
+    const info = feasible ? snapshot.nodeInfo(name)?.with(nominated.get(name) ?? []) : undefined
+    return count + (info ? Math.min(most, roomOn(info, pod)) : 0)
+  }, 0)
+}
+
+function roomByTrying(snapshot: Snapshot, subject: Subject): Room {
+  return snapshot.trial(() => {
+    const placer = new Placer(snapshot)
+    let count = 0
+    while (!placer.exhausted && placer.place(subject.replica(count), false)) count++
+    return { count, exact: !placer.exhausted }
+  })
+}
+
+/** A DaemonSet has one pod for each node that it selects and tolerates. */
+function landDaemons(snapshot: Snapshot, pod: Pod, decision: Decision): Landed {
+  const matches = nodeMatcher(pod.spec)
+  const meant = snapshot
+    .all('Node')
+    .filter((node) => matches(node) && !blockingTaints(node.taints, pod.spec.tolerations).length)
+  const names = new Set(meant.map(({ name }) => name))
+  const refusing = decision.nodes.find(({ name, feasible }) => !feasible && names.has(name))
+  const nodes = decision.nodes.filter(({ feasible }) => feasible).map(({ name }) => name)
+  const reasons = refusing?.failures.flatMap((failure) => failure.reasons).join(', ')
+  return {
+    wanted: meant.length,
+    nodes,
+    untried: 0,
+    victims: [],
+    room: { count: nodes.length, exact: true },
+    blocked: refusing ? `On ${refusing.name}: ${reasons}. Preemption was not tried.` : null
+  }
+}
+
+function land(snapshot: Snapshot, placer: Placer, subject: Subject, wanted: number): Landed {
+  const first = subject.replica(0)
+  const decision = filterNodes(snapshot, first)
+  if (subject.blueprint.object.kind === 'DaemonSet') return landDaemons(snapshot, first, decision)
+  const room = isIndependent(snapshot, first)
+    ? { count: roomByArithmetic(snapshot, first, decision), exact: true }
+    : roomByTrying(snapshot, subject)
+  const nodes: string[] = []
+  const victims: ReplicaOutcome['victims'][0][] = []
+  while (nodes.length < wanted && !placer.exhausted) {
+    const pod = subject.replica(nodes.length)
+    const placement = placer.place(pod, true)
+    if (!placement) {
+      return {
+        wanted,
+        nodes,
+        victims,
+        room,
+        untried: 0,
+        blocked: summarizeDecision(snapshot, filterNodes(snapshot, pod)).headline
+      }
+    }
+    nodes.push(placement.node)
+    for (const victim of placement.victims) victims.push({ ...victim, node: placement.node })
+  }
+  return { wanted, nodes, victims, room, untried: wanted - nodes.length, blocked: null }
+}
+
+export function placeReplicas(
+  snapshot: Snapshot,
+  placer: Placer,
+  subject: Subject,
+  scenario: { readonly wanted: number; readonly added: ReadonlySet<string> }
+): ReplicaOutcome {
+  const first = subject.replica(0)
+  const { nodes, ...landed } = land(snapshot, placer, subject, scenario.wanted)
+  const landings = [...Map.groupBy(nodes, (name) => name)].map(([name, { length }]): Landing => {
+    const node = snapshot.get('Node', name)
+    const zone = node ? zoneOf(node) : null
+    return { node: name, zone, added: scenario.added.has(name), pods: length }
+  })
+  const { object } = subject.blueprint
+  return {
+    ...landed,
+    subject: `${object.kind} ${podKey(object)}`,
+    requests: podRequests(first, snapshot.rules),
+    priority: first.spec.priority ?? 0,
+    placed: nodes.length,
+    landings: landings.sort((a, b) => b.pods - a.pods)
+  }
+}

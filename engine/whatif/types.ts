@@ -1,0 +1,78 @@
+import type { Victim } from '../framework/index.ts'
+import type { Labels, ResourceList, Toleration } from '../model/index.ts'
+import type { Amounts } from '../resources/index.ts'
+
+/** The parts of a pod that can be changed without touching its manifest. */
+export interface Editable {
+  readonly containers: readonly { readonly name: string; readonly requests: ResourceList }[]
+  readonly nodeSelector: Labels
+  readonly tolerations: readonly Toleration[]
+  /** A PriorityClass, or a number for a class that does not exist yet. Empty for the default. */
+  readonly priority: string
+}
+
+export interface NodeChanges {
+  readonly add: readonly { readonly like: string; readonly count: number }[]
+  readonly cordon: readonly string[]
+  readonly drain: readonly string[]
+}
+
+export interface Landing {
+  readonly node: string
+  readonly zone: string | null
+  /** The node is one that the scenario adds. */
+  readonly added: boolean
+  readonly pods: number
+}
+
+export interface ReplicaOutcome {
+  /** Such as "Deployment shop/web". */
+  readonly subject: string
+  readonly requests: Amounts
+  readonly priority: number
+  readonly wanted: number
+  readonly placed: number
+  /** Left over when the work allowed for one answer ran out. */
+  readonly untried: number
+  /** How many fit with no preemption. `exact` is false when counting stopped early. */
+  readonly room: { readonly count: number; readonly exact: boolean }
+  readonly landings: readonly Landing[]
+  readonly victims: readonly (Victim & { readonly node: string })[]
+  /** Why the next replica does not fit, when one was refused. */
+  readonly blocked: string | null
+}
+
+/** A pod that a drain displaces, or that waits now and would get a node. */
+export interface Move {
+  readonly pod: string
+  readonly from: string | null
+  readonly to: Pick<Landing, 'node' | 'added'> | null
+  /** `lost`: no controller makes it again. `held`: a disruption budget refuses the eviction. */
+  readonly outcome: 'placed' | 'pending' | 'lost' | 'held' | 'untried'
+  readonly reason: string | null
+}
+
+export interface WhatIf {
+  readonly headline: string
+  readonly tone: 'ok' | 'warn' | 'bad'
+  readonly replicas: ReplicaOutcome | null
+  /** The worst first, and no more than a page. */
+  readonly moves: readonly Move[]
+  readonly moveCount: number
+  /** What the answer assumes or cannot know. */
+  readonly notes: readonly string[]
+}
+
+export interface WouldRun {
+  /** `refused`: the API server would not create it. `unknown`: something needed is not known. */
+  readonly verdict: 'yes' | 'preempts' | 'no' | 'refused' | 'unknown'
+  readonly reason: string
+  readonly nodes: number
+  readonly feasible: number
+  /** Where it would land: the best node, or the one that preemption would clear. */
+  readonly node: string | null
+  readonly victims: readonly string[]
+  /** The scheduler's own sentence, when no node fits. */
+  readonly message: string | null
+  readonly notes: readonly string[]
+}
