@@ -2,6 +2,7 @@
 import type { ParsedMessage } from '../messages/types.ts'
 import type { Time } from '../model/index.ts'
 import type { Remedy } from '../remedies/types.ts'
+import type { Certainty } from '../replay/types.ts'
 
 /** The API said so; the engine replayed it; or the API cannot show it. */
 export type Basis = 'observed' | 'computed' | 'inferred'
@@ -134,6 +135,8 @@ export interface Account {
   readonly workload: ObjectLink | null
   /** When the replayed decision was made. Null when it is the moment asked about. */
   readonly decidedAt: Time | null
+  /** How well the state at that decision is known. Null for the moment asked about. */
+  readonly certainty: Certainty | null
   /** The filter sentence as this version words it. Null when a node fits. */
   readonly message: string | null
   readonly observed: Observed

@@ -7,7 +7,6 @@ export type RemedyKind =
   | 'drop-selector'
   | 'relax-spread'
   | 'relax-affinity'
-  | 'drop-host-port'
   | 'remove-gates'
   | 'use-default-scheduler'
 

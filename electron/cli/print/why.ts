@@ -1,0 +1,111 @@
+import { counted, listed } from '../../../engine/explain/words.ts'
+import type { GridRow, Ranking, Remedy, WhyItem } from '../../api/pods.ts'
+import { moment, paint, paragraph, table, type Column } from './terminal.ts'
+
+const AGREEMENT_COLOURS = { matches: 'green', differs: 'red', unknown: 'yellow' } as const
+
+function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [[paint('bold', title), ...lines].join('\n')] : []
+}
+
+const indented = (text: string | null | undefined): string[] => (text ? [paragraph(text, 2)] : [])
+
+function headLines({ pod, headline, basis, decidedAt }: WhyItem): string[] {
+  const when = decidedAt === null ? '' : `, decided ${moment(decidedAt)}`
+  return [`${paint('bold', pod)} ${paint('dim', `(${basis}${when})`)}`, paragraph(headline)]
+}
+
+function remedyLines({ title, outcome, command, patch, warnings }: Remedy, at: number): string[] {
+  const code = command ?? patch
+  return [
+    paragraph(`${at + 1}. ${title}. ${outcome}`, 2),
+    // Never folded, so that it can be copied.
+    ...(code ? [`     ${paint('cyan', code)}`] : []),
+    ...warnings.map((warning) => paint('dim', paragraph(warning, 5)))
+  ]
+}
+
+function rowLines({ nodes, count, feasible, intended, failures }: GridRow): string[] {
+  const names = listed(nodes, 3, count) + (intended ? '' : ' (not meant for this pod)')
+  if (feasible) return indented(`${names}: ${count === 1 ? 'fits' : 'fit'}`)
+  // The numbers are the first node's.
+  const subject = count === 1 ? names : `${names}, of which ${nodes[0]}`
+  const [first, ...others] = failures
+  const lines = [
+    paragraph(`${subject}: ${first?.text ?? 'not tried'}`, 2),
+    ...others.map(({ text }) => paragraph(`and ${text}`, 4))
+  ]
+  return intended ? lines : lines.map((line) => paint('dim', line))
+}
+
+function nodeLines({ grid: { rows, omittedNodes } }: WhyItem): string[] {
+  const omitted = `and ${counted(omittedNodes, 'more node')}; -o json lists them all`
+  return [...rows.flatMap(rowLines), ...indented(omittedNodes > 0 ? omitted : null)]
+}
+
+function scoreLines({ ranking: { plugins, nodes }, winner }: WhyItem): string[] {
+  type Row = Ranking['nodes'][number]
+  const points = plugins.map((plugin, at): Column<Row> => ({
+    title: plugin.replace(/^NodeResources|^Pod|Toleration$|Allocation$|Locality$/g, ''),
+    cell: ({ scores }) => scores[at]?.weighted,
+    alignRight: true
+  }))
+  const columns: Column<Row>[] = [
+    { title: '', cell: ({ chosen }) => (chosen ? '>' : '') },
+    { title: 'node', cell: ({ name }) => name },
+    { title: 'total', cell: ({ total }) => total, alignRight: true },
+    ...points
+  ]
+  return [...indented(winner?.text), ...(nodes.length > 0 ? [table(columns, nodes)] : [])]
+}
+
+function schedulerLines({ observed, message, agreement, agreementNote }: WhyItem): string[] {
+  const said =
+    observed.message && `Observed${observed.stale ? ' (stale)' : ''}: ${observed.message.text}`
+  return [
+    ...indented(said),
+    ...indented(message && agreement !== 'matches' ? `Computed: ${message}` : null),
+    ...indented(`Agreement: ${paint(AGREEMENT_COLOURS[agreement], agreement)}. ${agreementNote}`)
+  ]
+}
+
+function inFull(item: WhyItem): string {
+  const { remedies, autoscalers, notes } = item
+  return [
+    headLines(item).join('\n'),
+    ...section('Remedies, each replayed (Berth applies none)', remedies.flatMap(remedyLines)),
+    ...section('Nodes, nearest first', nodeLines(item)),
+    ...section('Scores', scoreLines(item)),
+    ...section('Preemption', indented(item.preemptionNote)),
+    ...section('The scheduler', schedulerLines(item)),
+    ...section(
+      'Autoscalers',
+      autoscalers.flatMap((each) => indented(`${each.source}: "${each.message}" ${each.meaning}`))
+    ),
+    ...section(
+      'Notes',
+      notes.flatMap(({ text, basis }) => indented(`- ${text} (${basis})`))
+    )
+  ].join('\n\n')
+}
+
+function inBrief(item: WhyItem): string {
+  const doubts = item.notes.filter(({ tone }) => tone === 'limit').map(({ text }) => text)
+  return [
+    ...headLines(item),
+    ...item.grid.rows
+      .filter(({ intended }) => intended)
+      .slice(0, 3)
+      .flatMap(rowLines),
+    ...item.remedies.slice(0, 1).flatMap(remedyLines),
+    ...(item.agreement === 'differs' ? [item.agreementNote, ...doubts] : doubts).flatMap(indented)
+  ].join('\n')
+}
+
+export function printWhy(items: readonly WhyItem[]): string {
+  const [first] = items
+  if (!first) return 'No pod is waiting for a node.'
+  if (items.length === 1) return inFull(first)
+  const footer = `${counted(items.length, 'pod')} without a node. Name one for its whole explanation.`
+  return [...items.map(inBrief), footer].join('\n\n')
+}

@@ -1,0 +1,94 @@
+// Tells apart three troubles that the scheduler's message calls by one name, "Insufficient".
+import type { NodeVerdict } from '../framework/index.ts'
+import { formatAmount } from '../resources/index.ts'
+import type { NodeInfo, Snapshot } from '../snapshot/snapshot.ts'
+import { freeOf } from './describe.ts'
+import { shortagesOf } from './misses.ts'
+import type { Shortage } from './types.ts'
+import { amountText, byFrequency, listed, resourceName } from './words.ts'
+
+export interface Diagnosis {
+  readonly shortage: Shortage
+  readonly resource: string
+  /** A sentence without its full stop. */
+  readonly text: string
+}
+
+/** One resource over the nodes that are short. */
+interface Supply {
+  readonly resource: string
+  readonly requested: number
+  readonly free: number
+  readonly allocatable: number
+  readonly mostFree: number
+  readonly largest: number
+}
+
+function supplyOf(resource: string, nodes: readonly [NodeVerdict, NodeInfo][]): Supply {
+  const supply = { resource, requested: 0, free: 0, allocatable: 0, mostFree: 0, largest: 0 }
+  for (const [verdict, info] of nodes) {
+    const allocatable = info.allocatable[resource] ?? 0
+    // The failure's own figures include the room kept for nominated pods.
+    const short = shortagesOf(verdict).find((each) => each.resource === resource)
+    const free = short ? freeOf(short) : allocatable - (info.requested[resource] ?? 0)
+    supply.requested = short?.requested ?? supply.requested
+    supply.free += free
+    supply.allocatable += allocatable
+    supply.mostFree = Math.max(supply.mostFree, free)
+    supply.largest = Math.max(supply.largest, allocatable)
+  }
+  return supply
+}
+
+const wanted = (supply: Supply): string => amountText(supply.resource, supply.requested)
+
+function tooBig(supplies: readonly Supply[], main: Supply, scope: string): Diagnosis {
+  const over = supplies.find(({ requested, largest }) => requested > largest)
+  const { resource } = over ?? main
+  const lack = !over
+    ? `none has ${listed(supplies.map(wanted))} allocatable together`
+    : over.largest === 0
+      ? `it requests ${wanted(over)}, and none is offered`
+      : `it requests ${wanted(over)}, and the most allocatable on one node is ${formatAmount(resource, over.largest)}`
+  return { shortage: 'too-big', resource, text: `Too big for ${scope}: ${lack}` }
+}
+
+function full(supply: Supply, scope: string): Diagnosis {
+  const { resource, free, allocatable } = supply
+  const lack =
+    resource === 'pods'
+      ? `all ${allocatable} pod slots are taken`
+      : `it requests ${wanted(supply)}, with ${formatAmount(resource, free)} free of ${formatAmount(resource, allocatable)}`
+  return { shortage: 'full', resource, text: `Full, with no room on ${scope}: ${lack}` }
+}
+
+function fragmented(supplies: readonly Supply[], main: Supply, scope: string): Diagnosis {
+  const split = supplies.find(({ requested, mostFree }) => requested > mostFree)
+  const { resource } = split ?? main
+  const text = split
+    ? `Free ${resourceName(resource)} is fragmented over ${scope}: it requests ${wanted(split)}, and ${formatAmount(resource, split.free)} is free in all, but at most ${formatAmount(resource, split.mostFree)} on one node`
+    : `Free room is fragmented over ${scope}: none has ${listed(supplies.map(wanted))} free together`
+  return { shortage: 'fragmented', resource, text }
+}
+
+/** `scope` names `verdicts`, the nodes that fail NodeResourcesFit: "all 3 nodes". */
+export function diagnoseShortage(
+  snapshot: Snapshot,
+  verdicts: readonly NodeVerdict[],
+  scope: string
+): Diagnosis | undefined {
+  const nodes = verdicts.flatMap((verdict): [NodeVerdict, NodeInfo][] => {
+    const info = snapshot.nodeInfo(verdict.name)
+    return info ? [[verdict, info]] : []
+  })
+  const shortages = verdicts.map(shortagesOf)
+  const resources = byFrequency(shortages.flat().map(({ resource }) => resource))
+  const supplies = resources.map((resource) => supplyOf(resource, nodes))
+  const [main] = supplies
+  if (!main) return undefined
+  if (shortages.every((list) => list.some((each) => each.requested > each.allocatable))) {
+    return tooBig(supplies, main, scope)
+  }
+  const exhausted = supplies.find(({ free, requested }) => free < requested)
+  return exhausted ? full(exhausted, scope) : fragmented(supplies, main, scope)
+}

@@ -1,0 +1,96 @@
+// The one-sentence answer. It needs the filters only, so it is cheap enough for every queue row.
+import { filterNodes, type Decision } from '../framework/index.ts'
+import type { Pod } from '../model/index.ts'
+import type { Snapshot } from '../snapshot/snapshot.ts'
+import { describeFailure } from './describe.ts'
+import { pluginLabel } from './labels.ts'
+import { missesOf, type Miss } from './misses.ts'
+import { diagnoseShortage } from './shortage.ts'
+import { standingBeforeQueue, standingOnNode } from './standing.ts'
+import type { Summary } from './types.ts'
+import { byFrequency, counted, listed } from './words.ts'
+
+const CAUSES = new Map([
+  ['NodeUnschedulable', 'A cordon'],
+  ['TaintToleration', 'A taint'],
+  ['NodeAffinity', 'Its node selector or affinity'],
+  ['NodePorts', 'A host port in use'],
+  ['VolumeRestrictions', 'A volume in use'],
+  ['NodeVolumeLimits', 'The limit on attached volumes'],
+  ['VolumeBinding', 'Its storage'],
+  ['VolumeZone', "Its volume's zone"],
+  ['PodTopologySpread', 'Its topology spread'],
+  ['InterPodAffinity', 'Pod affinity or anti-affinity']
+])
+
+const NO_BLOCKER = { feasible: 0, plugin: null, shortage: null, resource: null }
+
+const pluginsOf = ({ verdict }: Miss): string[] => verdict.failures.map(({ plugin }) => plugin)
+
+/** Such as "all 3 nodes", or "2 of the 5 nodes it may use". */
+function scopeText(failing: number, pool: number, total: number): string {
+  const limit = pool < total ? ' it may use' : ''
+  if (failing < pool) return `${failing} of the ${counted(pool, 'node')}${limit}`
+  if (pool === 1) return `the only node${limit}`
+  return `${pool === 2 ? 'both nodes' : `all ${counted(pool, 'node')}`}${limit}`
+}
+
+function restText(rest: readonly Miss[]): string {
+  if (rest.length === 0) return ''
+  const labels = byFrequency(rest.flatMap(pluginsOf)).map((each) => pluginLabel(each).toLowerCase())
+  return `; the ${rest.length === 1 ? 'other fails' : 'others fail'} on ${listed(labels)}`
+}
+
+function blockedSummary(snapshot: Snapshot, misses: readonly Miss[]): Summary {
+  const pool = misses.filter((miss) => miss.intended)
+  const [plugin] = byFrequency(pool.flatMap(pluginsOf))
+  const fails = (miss: Miss): boolean => pluginsOf(miss).some((each) => each === plugin)
+  const failing = pool.filter(fails).map((miss) => miss.verdict)
+  const [nearest] = failing
+  const failure = nearest?.failures.find((each) => each.plugin === plugin)
+  if (!nearest || !failure) {
+    return { ...NO_BLOCKER, headline: 'None of the nodes that it names exists.' }
+  }
+  const rest = restText(pool.filter((miss) => !fails(miss)))
+  const scope = scopeText(failing.length, pool.length, misses.length)
+  const base = { ...NO_BLOCKER, plugin: failure.plugin }
+  const diagnosis =
+    failure.detail.kind === 'resources' ? diagnoseShortage(snapshot, failing, scope) : undefined
+  if (diagnosis) {
+    const { shortage, resource, text } = diagnosis
+    return { ...base, shortage, resource, headline: `${text}${rest}.` }
+  }
+  const all = misses.every(fails) ? scopeText(misses.length, misses.length, misses.length) : scope
+  const cause = CAUSES.get(failure.plugin) ?? failure.plugin
+  const { text } = describeFailure(failure, snapshot.nodeInfo(nearest.name))
+  return { ...base, headline: `${cause} rules out ${all} (${nearest.name}: ${text})${rest}.` }
+}
+
+/** What the filters say, whether or not the scheduler is about to try the pod. */
+export function summarizeDecision(snapshot: Snapshot, decision: Decision): Summary {
+  const { feasibleCount, nodes, rejection } = decision
+  if (feasibleCount > 0) {
+    const headline = `It fits on ${feasibleCount} of ${counted(nodes.length, 'node')}.`
+    return { ...NO_BLOCKER, feasible: feasibleCount, headline }
+  }
+  if (nodes.length === 0) {
+    const hidden = snapshot.info.blindspots.some(({ kind }) => kind === 'Node')
+    const headline = hidden ? 'Berth cannot see the nodes.' : 'The cluster has no nodes.'
+    return { ...NO_BLOCKER, headline }
+  }
+  if (rejection) {
+    const headline = `No node is tried, because ${describeFailure(rejection).text}.`
+    return { ...NO_BLOCKER, plugin: rejection.plugin, headline }
+  }
+  return blockedSummary(snapshot, missesOf(decision))
+}
+
+export function summarize(snapshot: Snapshot, pod: Pod): Summary {
+  if (pod.nodeName) {
+    const standing = standingOnNode(snapshot, pod, pod.nodeName, snapshot.eventsAbout(pod))
+    return { ...NO_BLOCKER, headline: standing?.headline ?? `Running on ${pod.nodeName}.` }
+  }
+  const standing = standingBeforeQueue(snapshot, pod)
+  if (standing) return { ...NO_BLOCKER, headline: standing.headline }
+  return summarizeDecision(snapshot, filterNodes(snapshot, pod))
+}

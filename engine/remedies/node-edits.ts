@@ -1,0 +1,84 @@
+import { CORDON_TAINT } from '../explain/taints.ts'
+import { listed } from '../explain/words.ts'
+import type { Node, Requirement } from '../model/index.ts'
+import { satisfies, type Mismatch } from '../selectors/index.ts'
+import { COST, type Edit } from './edit.ts'
+
+export function uncordon(node: Node): Edit {
+  return {
+    kind: 'uncordon',
+    title: `uncordon ${node.name}`,
+    cost: COST.uncordon,
+    warnings: [`Check why ${node.name} was cordoned: a drain or an upgrade may be under way.`],
+    node: {
+      change: (before) => ({
+        ...before,
+        unschedulable: undefined,
+        taints: before.taints.filter(({ key }) => key !== CORDON_TAINT)
+      }),
+      kubectlArgs: ['uncordon', `node/${node.name}`]
+    }
+  }
+}
+
+/** These say what a machine is or where it stands. Writing one would only make it lie. */
+const STATES_A_FACT =
+  /^(?:[\w.-]*\.)?(?:kubernetes\.io|k8s\.io|karpenter\.sh|k8s\.aws|amazonaws\.com|aws\.com|google\.com|gke\.io|azure\.com|nvidia\.com)\//
+const FREE_ROLE = /^node-role\.kubernetes\.io\/(?!master$|control-plane$)/
+const LABEL_KEY = /^(?:[a-z\d][a-z\d.-]{0,252}\/)?[a-zA-Z\d](?:[\w.-]{0,61}[a-zA-Z\d])?$/
+const LABEL_VALUE = /^(?:[a-zA-Z\d](?:[\w.-]{0,61}[a-zA-Z\d])?)?$/
+
+function isWritable(key: string): boolean {
+  return LABEL_KEY.test(key) && (FREE_ROLE.test(key) || !STATES_A_FACT.test(key))
+}
+
+/** A value that meets the requirement; null for having no such label. */
+function valueFor(requirement: Requirement): string | null | undefined {
+  const { operator, values = [] } = requirement
+  if (operator === 'NotIn' || operator === 'DoesNotExist') return null
+  const step = operator === 'Gt' ? 1 : -1
+  const candidates = operator === 'In' ? values : ['true', String(Number(values[0]) + step)]
+  return candidates.find((value) => LABEL_VALUE.test(value) && satisfies(value, requirement))
+}
+
+export function labelNode(node: Node, mismatches: readonly Mismatch[]): Edit[] {
+  const changes = new Map<string, string | null>()
+  for (const { requirement, field } of mismatches) {
+    const value = valueFor(requirement)
+    if (field || value === undefined || !isWritable(requirement.key)) return []
+    changes.set(requirement.key, value)
+  }
+  if (changes.size === 0) return []
+  const words = [...changes].map(([key, value]) => (value === null ? `${key}-` : `${key}=${value}`))
+  const replaced = mismatches.flatMap(({ requirement, actual }) =>
+    actual === null ? [] : [`${requirement.key}=${actual}`]
+  )
+  const overwrites = replaced.length > 0
+  const relabelled = (labels: Node['labels']): Node['labels'] =>
+    Object.fromEntries(
+      [...new Map([...Object.entries(labels), ...changes])].flatMap(([key, value]) =>
+        value === null ? [] : [[key, value]]
+      )
+    )
+  return [
+    {
+      kind: 'label-node',
+      title: `label ${node.name} with ${listed(words, 4)}`,
+      cost: overwrites ? COST.changeLabel : COST.addLabel,
+      warnings: [
+        overwrites
+          ? `The node loses ${listed(replaced)}: pods that select that cannot be placed there again.`
+          : 'Do this only if the label is true of the node. Other pods that select it may go there too.'
+      ],
+      node: {
+        change: (before) => ({ ...before, labels: relabelled(before.labels) }),
+        kubectlArgs: [
+          'label',
+          `node/${node.name}`,
+          ...words,
+          ...(overwrites ? ['--overwrite'] : [])
+        ]
+      }
+    }
+  ]
+}

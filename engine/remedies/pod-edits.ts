@@ -1,0 +1,184 @@
+// Changes to where a pod may go. Each gives no edit where the rule at fault is not in the template:
+// admission put it there, and would do so again.
+import { CORDON_TAINT, purposeOf } from '../explain/taints.ts'
+import { listed } from '../explain/words.ts'
+import type { AffinityViolation, SpreadViolation } from '../framework/index.ts'
+import type { Node, PodAffinity, PodSpec, SpreadConstraint, Taint } from '../model/index.ts'
+import { DEFAULT_SCHEDULER } from '../profiles/index.ts'
+import { formatRequirement, formatTaint, labelOf, mismatchesOf } from '../selectors/index.ts'
+import { requiredNodeAffinity, type Mismatch } from '../selectors/index.ts'
+import { COST, type Edit } from './edit.ts'
+
+const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution'
+const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution'
+
+/** The taints that an uncordon does not take with it. */
+export function lastingTaints(node: Node, taints: readonly Taint[]): Taint[] {
+  return taints.filter(({ key }) => !(node.unschedulable && key === CORDON_TAINT))
+}
+
+export function tolerate(spec: PodSpec, template: PodSpec, taints: readonly Taint[]): Edit[] {
+  if (taints.some((taint) => purposeOf(taint) !== 'dedicated')) return []
+  const added = taints.map(({ key, value, effect }) =>
+    value ? { key, operator: 'Equal', value, effect } : { key, operator: 'Exists', effect }
+  )
+  // A patch replaces this list as a whole.
+  const extended = ({ tolerations = [] }: PodSpec) => ({ tolerations: [...tolerations, ...added] })
+  return [
+    {
+      kind: 'tolerate',
+      title: `tolerate the taint ${listed(taints.map(formatTaint))}`,
+      cost: COST.tolerate * taints.length,
+      warnings: [
+        'The taint keeps those nodes for particular pods: check that this is one of them.'
+      ],
+      pod: {
+        change: (before) => ({ ...before, ...extended(before) }),
+        patch: extended(template),
+        livePatch: extended(spec)
+      }
+    }
+  ]
+}
+
+/** An image built for one platform does not run on another. */
+const PLATFORM = /^(?:beta\.)?kubernetes\.io\/(?:os|arch)$/
+
+function dropping(from: string, dropped: readonly Mismatch[], pod: Edit['pod']): Edit[] {
+  if (dropped.some(({ requirement, field }) => field || PLATFORM.test(requirement.key))) return []
+  const rules = listed(dropped.map(({ requirement }) => formatRequirement(requirement)))
+  const warnings = [`The pod may then run on nodes that do not have ${rules}.`]
+  const title = `drop ${rules} from the ${from}`
+  return [{ kind: 'drop-selector', title, cost: COST.dropSelector, warnings, pod }]
+}
+
+export function dropSelector(template: PodSpec, unmet: readonly Mismatch[]): Edit[] {
+  const keys = unmet.map(({ requirement }) => requirement.key)
+  if (keys.some((key) => labelOf(template.nodeSelector ?? {}, key) === undefined)) return []
+  return dropping('nodeSelector', unmet, {
+    change: (before) => {
+      const kept = Object.entries(before.nodeSelector ?? {}).filter(([key]) => !keys.includes(key))
+      return { ...before, nodeSelector: Object.fromEntries(kept) }
+    },
+    patch: { nodeSelector: Object.fromEntries(keys.map((key) => [key, null])) }
+  })
+}
+
+/** Takes out of the closest term what the node does not meet. */
+export function dropNodeAffinity(spec: PodSpec, template: PodSpec, node: Node): Edit[] {
+  const terms = requiredNodeAffinity(template)?.nodeSelectorTerms ?? []
+  if (JSON.stringify(terms) !== JSON.stringify(requiredNodeAffinity(spec)?.nodeSelectorTerms)) {
+    return []
+  }
+  const [closest] = terms
+    .map((term) => ({ term, unmet: mismatchesOf(term, node) }))
+    .filter(({ unmet }) => unmet.length > 0)
+    .sort((a, b) => a.unmet.length - b.unmet.length)
+  if (!closest) return []
+  const { term, unmet } = closest
+  const kept = term.matchExpressions?.filter((each) => !unmet.some((m) => m.requirement === each))
+  const loosened = { ...term, matchExpressions: kept }
+  // An empty term matches no node, where one that asks nothing must match all.
+  const required =
+    kept?.length || term.matchFields?.length
+      ? { nodeSelectorTerms: terms.map((each) => (each === term ? loosened : each)) }
+      : undefined
+  return dropping('node affinity', unmet, {
+    change: (before) => {
+      const nodeAffinity = { ...before.affinity?.nodeAffinity, [REQUIRED]: required }
+      return { ...before, affinity: { ...before.affinity, nodeAffinity } }
+    },
+    patch: { affinity: { nodeAffinity: { [REQUIRED]: required ?? null } } }
+  })
+}
+
+export function relaxSpread(template: PodSpec, violations: readonly SpreadViolation[]): Edit[] {
+  const violationOf = ({ topologyKey, whenUnsatisfiable }: SpreadConstraint) =>
+    violations.find(
+      ({ constraint }) =>
+        constraint.topologyKey === topologyKey && whenUnsatisfiable === 'DoNotSchedule'
+    )
+  const relaxed = ({ topologySpreadConstraints: all = [] }: PodSpec): SpreadConstraint[] =>
+    all.flatMap((each) => {
+      const violation = violationOf(each)
+      if (!violation) return [each]
+      if (violation.domain !== null) return [{ ...each, maxSkew: violation.skew }]
+      // The API allows one constraint of each kind for a key, and minDomains on hard ones only.
+      const hasSoft = all.some((other) => other !== each && other.topologyKey === each.topologyKey)
+      return hasSoft
+        ? []
+        : [{ ...each, whenUnsatisfiable: 'ScheduleAnyway', minDomains: undefined }]
+    })
+  if (template.topologySpreadConstraints?.filter(violationOf).length !== violations.length)
+    return []
+  const steps = violations.map(({ constraint: { topologyKey, maxSkew }, domain, skew }) =>
+    domain === null
+      ? `make the spread by ${topologyKey} a preference (ScheduleAnyway)`
+      : `raise maxSkew for ${topologyKey} from ${maxSkew} to ${skew}`
+  )
+  return [
+    {
+      kind: 'relax-spread',
+      title: listed(steps),
+      cost: COST.relaxSpread,
+      warnings: ['More of its replicas may then fail together.'],
+      pod: {
+        change: (before) => ({ ...before, topologySpreadConstraints: relaxed(before) }),
+        // Merging by topologyKey would confuse a hard and a soft constraint on one key.
+        patch: { topologySpreadConstraints: [{ $patch: 'replace' }, ...relaxed(template)] }
+      }
+    }
+  ]
+}
+
+function asPreference(rules: PodAffinity | undefined, keys: readonly string[]): PodAffinity {
+  const terms = rules?.[REQUIRED] ?? []
+  const moved = terms.filter(({ topologyKey }) => keys.includes(topologyKey))
+  return {
+    [REQUIRED]: terms.filter((term) => !moved.includes(term)),
+    [PREFERRED]: [
+      ...(rules?.[PREFERRED] ?? []),
+      ...moved.map((podAffinityTerm) => ({ weight: 100, podAffinityTerm }))
+    ]
+  }
+}
+
+export function relaxAffinity(template: PodSpec, violations: readonly AffinityViolation[]): Edit[] {
+  // Other pods' rules are not this pod's to change.
+  if (violations.some(({ rule }) => rule === 'existing-anti-affinity')) return []
+  const keysOf = (wanted: AffinityViolation['rule']): string[] =>
+    violations.filter(({ rule }) => rule === wanted).map(({ term }) => term.topologyKey)
+  const sides = [
+    { field: 'podAffinity', name: 'pod affinity', keys: keysOf('affinity') },
+    { field: 'podAntiAffinity', name: 'pod anti-affinity', keys: keysOf('anti-affinity') }
+  ] as const
+  const broken = sides.filter(({ keys }) => keys.length > 0)
+  if (broken.some(({ field }) => !template.affinity?.[field]?.[REQUIRED])) return []
+  const relaxed = ({ affinity }: PodSpec) =>
+    Object.fromEntries(
+      broken.map(({ field, keys }) => [field, asPreference(affinity?.[field], keys)])
+    )
+  return [
+    {
+      kind: 'relax-affinity',
+      title: `make the required ${listed(broken.map(({ name }) => name))} a preference`,
+      cost: COST.relaxAffinity,
+      warnings: ['The scheduler then breaks the rule whenever it must.'],
+      pod: {
+        change: (before) => ({ ...before, affinity: { ...before.affinity, ...relaxed(before) } }),
+        patch: { affinity: relaxed(template) }
+      }
+    }
+  ]
+}
+
+export function useDefaultScheduler(from: string): Edit {
+  const patch = { schedulerName: DEFAULT_SCHEDULER }
+  return {
+    kind: 'use-default-scheduler',
+    title: 'use the default scheduler',
+    cost: 0,
+    warnings: [`If "${from}" is meant to run in this cluster, start it instead.`],
+    pod: { change: (before) => ({ ...before, ...patch }), patch }
+  }
+}
