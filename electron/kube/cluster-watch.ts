@@ -3,11 +3,10 @@ import type { Time } from '../../engine/model/index.ts'
 import { Account } from './auth/account.ts'
 import { KubeFailure } from './failure.ts'
 import type { ApiClient, Traffic } from './http/client.ts'
-import { silence } from './http/diagnose.ts'
 import { watchKubeconfig, type KubeconfigSource } from './kubeconfig.ts'
 import type { WatchSink } from './sink.ts'
 import { Feeds } from './watch/feeds.ts'
-import { greet, type Greeting } from './watch/handshake.ts'
+import { Acquaintance, greet } from './watch/handshake.ts'
 import { watchPulse } from './watch/pulse.ts'
 import { Report } from './watch/report.ts'
 import { Backoff, DEFAULT_TIMING, pause, type Timing } from './watch/timing.ts'
@@ -38,11 +37,11 @@ export class ClusterWatch {
   readonly #report: Report
   readonly #feeds: Feeds
   readonly #account: Account
+  readonly #acquaintance = new Acquaintance()
   readonly #backoff: Backoff
   /** Aborted, with the reason, to end the connection or the wait that is under way. */
   #step = new AbortController()
   #client?: ApiClient
-  #greeted?: Greeting & { readonly server: string }
   #pollingIn?: AbortController
   #stopped = false
 
@@ -53,7 +52,7 @@ export class ClusterWatch {
     this.#report = new Report(sink)
     this.#backoff = new Backoff(this.#timing.firstRetry, this.#timing.longestRetry)
     this.#account = new Account(options.source, options.context, (prompt) => {
-      if (this.#report.synced && this.#report.gapFrom === undefined) return
+      if (this.#report.whole) return
       const cause = `The credential plugin says: ${prompt}`
       this.#report.state('connecting', { cause, nextStep: 'Finish the login.' })
     })
@@ -93,8 +92,7 @@ export class ClusterWatch {
   /** Connects again now unless all is well, and allows a login that had failed. */
   retry(): void {
     this.#account.allowLogin()
-    const whole = this.#report.synced && this.#report.gapFrom === undefined
-    if (whole) this.#feeds.recheck()
+    if (this.#report.whole) this.#feeds.recheck()
     else this.#reconnect()
   }
 
@@ -136,30 +134,16 @@ export class ClusterWatch {
     this.#client = client
     const greeting = await greet(client, signal)
     signal.throwIfAborted()
-    this.#meet({ ...greeting, server: target.cluster.server })
+    const { facts, same } = this.#acquaintance.meet(target.cluster.server, greeting)
+    if (!same || this.#feeds.areAheadOf(greeting.resourceVersion)) this.#feeds.forgetVersions()
+    this.#sink.server(facts)
     this.#report.clockOffset(client.clock.offset)
     watchPulse(client, this.#timing, signal, {
       asleep: (since) => this.#slept(since),
-      silent: () => step.abort(silence(client.host, client.heardAt))
+      failed: (failure) => step.abort(failure)
     })
     const namespaces = [...(this.#options.namespaces ?? []), target.namespace ?? 'default']
     this.#feeds.start({ client, signal, namespaces, fail: (error) => step.abort(error) })
-  }
-
-  /** A watch cannot resume in another cluster, nor in one that was restored from a backup. */
-  #meet(greeting: Greeting & { readonly server: string }): void {
-    const before = this.#greeted
-    const identity =
-      greeting.identity ?? (before?.server === greeting.server ? before.identity : undefined)
-    const same = before?.server === greeting.server && before.identity === identity
-    for (const feed of this.#feeds.all()) {
-      // Events may be kept in a store of their own, with its own versions.
-      const reached = (feed.scope.kind === 'Event' ? this.#feeds.wide('Pod') : feed).resourceVersion
-      const rewound = Number(greeting.resourceVersion) < Number(reached)
-      if (!same || rewound) feed.resourceVersion = undefined
-    }
-    this.#greeted = { ...greeting, identity }
-    this.#sink.server({ version: greeting.version ?? before?.version, identity })
   }
 
   #feedsChanged(): void {
@@ -168,8 +152,7 @@ export class ClusterWatch {
     if (!client || step.signal.aborted) return
     this.#report.clockOffset(client.clock.offset)
     this.#report.feeds(this.#feeds)
-    const whole = this.#report.synced && this.#report.gapFrom === undefined
-    if (!whole || this.#pollingIn === step || this.#options.follow === false) return
+    if (!this.#report.whole || this.#pollingIn === step || this.#options.follow === false) return
     this.#pollingIn = step
     pollUsage(
       () => readUsage(client, this.#feeds.podScopes(), step.signal),

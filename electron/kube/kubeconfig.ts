@@ -1,4 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs'
+// Loaded here, in the main thread, so that every worker inherits the same one.
+import './auth/login-desk.ts'
 import { kubeconfigFiles, mergedConfig, type KubeconfigSource } from './config/merge.ts'
 import { parseAddress } from './http/address.ts'
 

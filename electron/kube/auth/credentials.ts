@@ -54,20 +54,20 @@ export class Credentials {
 
   /** After a 401. True when there may be a better credential to try. */
   renew(refused: Credential): boolean {
-    this.#plugin?.discard(refused)
-    return this.#plugin !== undefined
+    return this.#plugin?.discard(refused) ?? false
   }
 
   /** The failure for a 401 that renewing did not cure. */
-  async giveUp(refused: Credential): Promise<KubeFailure> {
-    const cause = `The server refused the credentials of user "${this.#target.user.name}" (401).`
-    if (!this.#plugin) {
-      return cannotConnect(cause, 'They may have expired: get new ones into the kubeconfig.')
-    }
-    const failure = cannotConnect(cause, LOG_IN_AGAIN)
-    this.#plugin.discard(refused)
-    await this.#plugin.block(failure)
-    return failure
+  giveUp(refused: Credential): KubeFailure {
+    this.#plugin?.refusedAgain(refused)
+    return cannotConnect(
+      `The server refused the credentials of user "${this.#target.user.name}" (401).`,
+      this.#plugin ? LOG_IN_AGAIN : 'They may have expired: get new ones into the kubeconfig.'
+    )
+  }
+
+  accepted(): void {
+    this.#plugin?.accepted()
   }
 
   allowLogin(): void {

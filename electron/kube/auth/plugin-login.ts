@@ -1,10 +1,7 @@
-// The locks are shared by all threads of the process, and a thread that dies lets go of its own.
-import { createHash } from 'node:crypto'
-import { locks } from 'node:worker_threads'
 import { cannotConnect, KubeFailure } from '../failure.ts'
+import { FailureMark, inTurn } from './login-desk.ts'
 import { LOG_IN_AGAIN, runPlugin, type Login, type PluginCall } from './plugin-process.ts'
 
-const RUNNING = 'berth-plugin-running'
 const EXPIRY_MARGIN = 10_000
 /** A wrong clock must not turn every request into a login. */
 const LEAST_REUSE = 1000
@@ -12,69 +9,67 @@ const LEAST_REUSE = 1000
 /** An exec plugin's credential: cached until it expires, and not tried again after a failure. */
 export class PluginLogin {
   readonly #call: PluginCall
-  /** Held after a failure, to stop other contexts that log in with the very same command. */
-  readonly #failedLock: string
+  readonly #mark: FailureMark
   #cached?: { readonly login: Login; readonly until: number }
   #pending?: Promise<Login>
   #failure?: KubeFailure
-  #releaseFailure?: () => void
-  #userAsked = false
+  #refused?: object
 
   constructor(call: PluginCall) {
     this.#call = call
-    const digest = createHash('sha256').update(JSON.stringify(call.exec)).digest('hex')
-    this.#failedLock = `berth-plugin-failed-${digest}`
-    call.signal.addEventListener('abort', () => this.#releaseFailure?.(), { once: true })
+    this.#mark = new FailureMark(call.exec)
   }
 
   async current(): Promise<Login> {
-    if (this.#failure) throw this.#failure
-    if (this.#cached && Date.now() < this.#cached.until) return this.#cached.login
-    return (this.#pending ??= this.#logIn().finally(() => (this.#pending = undefined)))
-  }
-
-  /** The server refused this credential, so it is not used again. */
-  discard(login: object): void {
-    if (this.#cached?.login === login) this.#cached = undefined
-  }
-
-  /** Nothing runs from now until `allow`. */
-  async block(failure: KubeFailure): Promise<void> {
-    if (this.#failure || this.#call.signal.aborted) return
-    this.#failure = failure
-    const released = new Promise<void>((release) => (this.#releaseFailure = release))
-    await new Promise<void>((held) => {
-      void locks.request(this.#failedLock, { mode: 'shared' }, () => (held(), released))
+    const cached = this.#cached
+    if (cached && (Date.now() < cached.until || cached.login === this.#refused)) return cached.login
+    this.#checkMark()
+    this.#pending ??= inTurn(this.#call.signal, () => this.#logIn()).finally(() => {
+      this.#pending = undefined
     })
+    return this.#pending
+  }
+
+  /** After a 401. False when a newer credential was refused too, so that another is no cure. */
+  discard(login: object): boolean {
+    if (this.#refused === login) return false
+    if (this.#cached?.login === login) this.#cached = undefined
+    return true
+  }
+
+  /** The credential is kept and tried, in case the fault is the server's. */
+  refusedAgain(login: object): void {
+    this.#refused = login
+  }
+
+  accepted(): void {
+    this.#refused = undefined
   }
 
   allow(): void {
-    this.#failure = undefined
-    this.#userAsked = true
-    this.#releaseFailure?.()
+    if (this.#refused) this.#cached = undefined
+    this.#mark.clear()
   }
 
-  #logIn(): Promise<Login> {
-    return locks.request(RUNNING, async () => {
-      this.#call.signal.throwIfAborted()
-      await this.#checkOthers()
-      this.#userAsked = false
-      try {
-        const login = await runPlugin(this.#call)
-        const until = Math.max(login.expiresAt - EXPIRY_MARGIN, Date.now() + LEAST_REUSE)
-        this.#cached = { login, until }
-        return login
-      } catch (error) {
-        if (error instanceof KubeFailure) await this.block(error)
-        throw error
+  #checkMark(): void {
+    if (!this.#mark.isSet) return
+    const cause = this.#failure?.problem.cause ?? 'The same login has just failed.'
+    throw cannotConnect(cause, this.#failure?.problem.nextStep ?? LOG_IN_AGAIN)
+  }
+
+  async #logIn(): Promise<Login> {
+    this.#checkMark()
+    try {
+      const login = await runPlugin(this.#call)
+      const until = Math.max(login.expiresAt - EXPIRY_MARGIN, Date.now() + LEAST_REUSE)
+      this.#cached = { login, until }
+      return login
+    } catch (error) {
+      if (error instanceof KubeFailure && !this.#call.signal.aborted) {
+        this.#failure = error
+        this.#mark.set()
       }
-    })
-  }
-
-  async #checkOthers(): Promise<void> {
-    const { held } = await locks.query()
-    if (!this.#userAsked && held.some(({ name }) => name === this.#failedLock)) {
-      throw cannotConnect('The same login has just failed for another context.', LOG_IN_AGAIN)
+      throw error
     }
   }
 }

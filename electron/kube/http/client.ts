@@ -99,9 +99,12 @@ export class ApiClient {
       answer = await this.#send(call, credential)
     }
     const chunks = this.#read(answer, call)
-    if (answer.status === 200) return chunks
+    if (answer.status === 200) {
+      this.#credentials.accepted()
+      return chunks
+    }
     const status = (await smallBody(chunks)) as Status | undefined
-    if (answer.status === 401) throw await this.#credentials.giveUp(credential)
+    if (answer.status === 401) throw this.#credentials.giveUp(credential)
     throw statusFailure({ ...status, code: answer.status }, answer.headers['retry-after'])
   }
 
@@ -111,7 +114,12 @@ export class ApiClient {
     return value as Record<string, unknown>
   }
 
-  /** False when the connection has no pings, so that only a request can test it. */
+  /** False over HTTP/1.1, where only a request can test the connection. */
+  get hasPings(): boolean {
+    return [...this.#transports.values()].some((transport) => !transport.usesHttp1)
+  }
+
+  /** False when no connection is open to it, as when the server is shutting down. */
   ping(): boolean {
     return [...this.#transports.values()].map((transport) => transport.ping()).includes(true)
   }

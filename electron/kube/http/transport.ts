@@ -38,6 +38,10 @@ export class Transport {
     this.#onHeard = onHeard
   }
 
+  get usesHttp1(): boolean {
+    return this.#agent !== undefined
+  }
+
   async get(path: string, headers: Headers, signal: AbortSignal): Promise<Answer> {
     for (;;) {
       signal.throwIfAborted()

@@ -76,6 +76,19 @@ export class Feeds {
     this.#reconcile()
   }
 
+  /** True of a cluster that was restored from a backup. Events may have a store of their own. */
+  areAheadOf(resourceVersion: string | undefined): boolean {
+    return this.all().some(
+      (feed) =>
+        feed.scope.kind !== 'Event' && Number(feed.resourceVersion) > Number(resourceVersion)
+    )
+  }
+
+  /** Makes every feed begin with a list. */
+  forgetVersions(): void {
+    for (const feed of this.all()) feed.resourceVersion = undefined
+  }
+
   all(): Feed[] {
     const narrow = [...this.#narrow.values()].flatMap((feeds) => [...feeds.values()])
     return [...this.#wide.values(), ...narrow]

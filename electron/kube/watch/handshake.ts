@@ -38,3 +38,26 @@ export async function greet(client: ApiClient, signal: AbortSignal): Promise<Gre
     resourceVersion: text(fields(list?.metadata).resourceVersion)
   }
 }
+
+/** A server that has just started has no kube-system yet, or lets nobody read it. */
+const TRIES_FOR_IDENTITY = 3
+
+/** Remembers which cluster a context led to, since a watch cannot resume in another. */
+export class Acquaintance {
+  #server?: string
+  #facts: ServerFacts = {}
+  #triesLeft = TRIES_FOR_IDENTITY
+
+  meet(server: string, greeting: Greeting): { facts: ServerFacts; same: boolean } {
+    const known = this.#server === server ? this.#facts : {}
+    if (known.identity && !greeting.identity && this.#triesLeft-- > 0) {
+      throw cannotConnect('The API server is starting.', 'Berth keeps trying.')
+    }
+    if (greeting.identity) this.#triesLeft = TRIES_FOR_IDENTITY
+    const identity = greeting.identity ?? known.identity
+    const same = this.#server === server && known.identity === identity
+    this.#server = server
+    this.#facts = { version: greeting.version ?? known.version, identity }
+    return { facts: this.#facts, same }
+  }
+}

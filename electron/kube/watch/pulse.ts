@@ -1,9 +1,11 @@
 import type { Time } from '../../../engine/model/index.ts'
+import { KubeFailure } from '../failure.ts'
 import type { ApiClient } from '../http/client.ts'
+import { silence } from '../http/diagnose.ts'
 import type { Timing } from './timing.ts'
 
 export interface PulseListener {
-  silent(): void
+  failed(failure: KubeFailure): void
   asleep(since: Time): void
 }
 
@@ -22,11 +24,10 @@ export function watchPulse(
   let beatAt = Date.now()
   let heardAt = client.heardAt
   let unanswered = 0
-  const test = (): boolean => {
-    if (client.ping()) return true
-    if (Date.now() - heardAt < timing.probeInterval) return false
-    client.json({ path: '/version', signal }).catch(() => undefined)
-    return true
+  const probe = (): void => {
+    client.json({ path: '/version', signal }).catch((error: unknown) => {
+      if (error instanceof KubeFailure && error.remedy === 'reconnect') listener.failed(error)
+    })
   }
   const timer = setInterval(() => {
     const previous = beatAt
@@ -34,8 +35,11 @@ export function watchPulse(
     if (beatAt - previous > timing.sleepThreshold) return listener.asleep(previous)
     if (client.heardAt !== heardAt) unanswered = 0
     heardAt = client.heardAt
-    if (unanswered >= UNANSWERED_BEATS) listener.silent()
-    else if (unanswered > 0 || test()) unanswered++
+    if (unanswered >= UNANSWERED_BEATS) return listener.failed(silence(client.host, heardAt))
+    if (unanswered === 0 && !client.hasPings && beatAt - heardAt < timing.probeInterval) return
+    // Some load balancers leave pings unanswered, so a request gets the last word.
+    if (unanswered === 0 ? !client.ping() : unanswered === 1) probe()
+    unanswered++
   }, timing.pingInterval)
   signal.addEventListener('abort', () => clearInterval(timer), { once: true })
 }

@@ -35,6 +35,11 @@ export class Report {
     return this.#synced
   }
 
+  /** Synced, with no gap open. */
+  get whole(): boolean {
+    return this.#synced && this.#gapFrom === undefined
+  }
+
   state(phase: ConnectionState['phase'], problem: Problem | null = null): void {
     const state = { phase, problem }
     if (this.#isNews('state', state)) this.#sink.state(state)

@@ -9,7 +9,7 @@ export const DEFAULT_TIMING = {
   /** A server that has begun to send bookmarks sends one a minute. */
   bookmarkPatience: 150_000,
   /** A quiet connection is pinged this often, and given up after three such spells. */
-  pingInterval: 4000,
+  pingInterval: 3000,
   /** Without pings, the test is a request, so it is made less often. */
   probeInterval: 30_000,
   /** When timers stall for this long, the machine was asleep. */
