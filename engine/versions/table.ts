@@ -71,7 +71,7 @@ export const BEHAVIOURS = {
     until: ['1.30.2', '1.29.6', '1.28.11', '1.27.15']
   },
   saysPersistentVolumeAffinity: { from: ['1.33'] },
-  saysClaimAlreadyInUse: { from: ['1.35'] }
+  saysClaimAlreadyInUse: { from: ['1.33'] }
 } as const satisfies Record<string, Span>
 
 export type Behaviour = keyof typeof BEHAVIOURS

@@ -1,0 +1,17 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { gunzipSync, gzipSync } from 'node:zlib'
+import type { Recording } from './oracle.ts'
+
+export function saveRecording(folder: string, recording: Recording): void {
+  mkdirSync(folder, { recursive: true })
+  const name = `${recording.version}-seed-${recording.seed}.json.gz`
+  writeFileSync(join(folder, name), gzipSync(JSON.stringify(recording), { level: 9 }))
+}
+
+export function loadRecordings(folder: string): Recording[] {
+  return readdirSync(folder)
+    .filter((name) => name.endsWith('.json.gz'))
+    .sort()
+    .map((name) => JSON.parse(gunzipSync(readFileSync(join(folder, name))).toString()))
+}
