@@ -59,7 +59,7 @@ export function withClaims(
   for (const { claim: template, ephemeral } of templates) {
     const { namespace } = pod
     const name = ephemeral ? `${pod.name}-${template.name}` : `${template.name}-${memberName}`
-    if (!cluster.get('PersistentVolumeClaim', name, namespace)) {
+    if (ephemeral || !cluster.get('PersistentVolumeClaim', name, namespace)) {
       const owner = ephemeral ? { kind: 'Pod', name: pod.name, uid: pod.uid } : undefined
       const uid = `PersistentVolumeClaim:${namespace}:${name}`
       const claim = withDefaultClass({ ...template, name, namespace, uid, owner }, cluster)

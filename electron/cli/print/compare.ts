@@ -28,7 +28,7 @@ function disruptionText({ disruptions, watched }: Item): string {
   return known || (watched < 60_000 ? 'none on record' : 'none')
 }
 
-export function compareText(items: readonly Item[]): string {
+export function printCompare(items: readonly Item[]): string {
   const figures: Figure[] = [
     ['Version', ({ version }) => version ?? 'unknown'],
     ['Nodes', ({ nodes }) => nodes],

@@ -14,7 +14,7 @@ export function requestedText({ allocatable, requested }: Totals, resource: stri
   return `${formatAmount(resource, part)}/${formatAmount(resource, whole)}${share}`
 }
 
-export function nodesText(items: readonly NodeRow[]): string {
+export function printNodes(items: readonly NodeRow[]): string {
   if (items.length === 0) return 'No nodes.'
   const totals = resourceTotals(items)
   const shown = totals.filter(
