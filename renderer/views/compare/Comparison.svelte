@@ -1,0 +1,41 @@
+<!-- @component Asks each side for its profile. Mount it anew when their number changes. -->
+<script lang="ts">
+  import { untrack } from 'svelte'
+  import Caveats from '../../components/Caveats.svelte'
+  import Notice from '../../components/Notice.svelte'
+  import { query } from '../../state/query.svelte.ts'
+  import Figures from './Figures.svelte'
+  import SideBySide from './SideBySide.svelte'
+  import { targetOf, type Side } from './sides.ts'
+
+  interface Props {
+    sides: readonly Side[]
+    names: readonly string[]
+    span: number
+  }
+  const { sides, names, span }: Props = $props()
+
+  const answers = untrack(() => sides).map((_, at) =>
+    query('clusterProfile', () => ({ span }), {
+      target: () => (sides[at] ? targetOf(sides[at]) : null),
+      every: 3000
+    })
+  )
+  const profiles = $derived(
+    answers.flatMap(({ result }, at) => (result ? { ...result, name: names[at] ?? '' } : []))
+  )
+  const warnings = $derived(
+    answers.flatMap(({ warnings }, at) => warnings.map((warning) => `${names[at]}: ${warning}`))
+  )
+</script>
+
+{#each answers as { error }, at (at)}
+  {#if error}<Notice tone="bad">{names[at]}: {error}</Notice>{/if}
+{/each}
+<Caveats {warnings} />
+{#if profiles.length > 0}
+  <SideBySide {profiles} />
+  <Figures {profiles} />
+{:else if answers.some(({ loading }) => loading)}
+  <p class="muted" role="status" aria-busy="true">Loading…</p>
+{/if}

@@ -1,0 +1,81 @@
+<!-- @component The sides' figures, each on one shared axis. -->
+<script lang="ts">
+  import { byResourceOrder } from '../../../engine/capacity/grouping.ts'
+  import type { ClusterProfile } from '../../../engine/compare/profile.ts'
+  import { CAUSE_LABELS } from '../../../engine/disruptions/labels.ts'
+  import type { Cause } from '../../../engine/disruptions/record.ts'
+  import Card from '../../components/Card.svelte'
+  import Empty from '../../components/Empty.svelte'
+  import { formatDuration } from '../../state/format.ts'
+  import AllocationChart from '../nodes/AllocationChart.svelte'
+  import BarChart from '../nodes/BarChart.svelte'
+  import ResourceChoice from '../nodes/ResourceChoice.svelte'
+  import { causeLabel } from '../queue/states.ts'
+
+  const { profiles }: { profiles: readonly (ClusterProfile & { name: string })[] } = $props()
+
+  let resource = $state('cpu')
+  const resources = $derived(
+    [...new Set(['cpu', ...profiles.flatMap((p) => Object.keys(p.allocatable))])].sort(
+      byResourceOrder
+    )
+  )
+
+  /** One bar for each side in each category; a side that lacks the category has 0 there. */
+  function barsOf(read: (profile: ClusterProfile) => (readonly [string, number | null])[]) {
+    const counts = profiles.map((profile) => new Map(read(profile)))
+    const categories = [...new Set(counts.flatMap((each) => [...each.keys()]))]
+    const series = profiles.map(({ name }, at) => ({
+      label: name,
+      values: categories.map((key) => (counts[at]?.has(key) ? (counts[at].get(key) ?? null) : 0))
+    }))
+    return { categories, series }
+  }
+
+  const pending = $derived(
+    barsOf((p) => p.pendingByCause.map((c) => [causeLabel(c.cause), c.pods]))
+  )
+  const disruptions = $derived(
+    barsOf((p) => p.disruptions.map(({ name, count }) => [CAUSE_LABELS[name as Cause], count]))
+  )
+  const waits = $derived(
+    barsOf((p) => (['p50', 'p95', 'p99'] as const).map((key) => [key, p.timeToSchedule[key]]))
+  )
+  const roughly = $derived(profiles.some(({ timeToSchedule: t }) => t.source === 'pods' && t.count))
+</script>
+
+<div class="pairs">
+  <Card title="Capacity and headroom">
+    {#snippet actions()}
+      <ResourceChoice {resources} value={resource} onchange={(chosen) => (resource = chosen)} />
+    {/snippet}
+    <AllocationChart {resource} sets={profiles} fields={['allocatable', 'requested', 'free']} />
+  </Card>
+  <Card title="Pending by cause">
+    {#if pending.categories.length > 0}<BarChart label="Pending pods by cause" {...pending} />
+    {:else}<Empty title="No pod is waiting for a node" />{/if}
+  </Card>
+  <Card
+    title="Time to schedule"
+    hint={roughly ? 'In whole seconds where it was not recorded' : undefined}
+  >
+    {#if profiles.some(({ timeToSchedule }) => timeToSchedule.count > 0)}
+      <BarChart label="Time to schedule" {...waits} format={formatDuration} />
+    {:else}<Empty title="No placement is known in this span" />{/if}
+  </Card>
+  <Card title="Disruptions">
+    {#if disruptions.categories.length > 0}<BarChart
+        label="Disruptions by cause"
+        {...disruptions}
+      />
+    {:else}<Empty title="None on record in this span" />{/if}
+  </Card>
+</div>
+
+<style>
+  .pairs {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(max(380px, 40%), 100%), 1fr));
+    gap: var(--gap);
+  }
+</style>

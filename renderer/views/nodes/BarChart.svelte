@@ -1,0 +1,74 @@
+<!-- @component Horizontal bars, grouped by category, on one shared axis. A null draws no bar. -->
+<script lang="ts">
+  import type { ChartConfiguration } from 'chart.js'
+  import Chart from '../../components/Chart.svelte'
+  import type { Palette } from '../../components/chart/palette.ts'
+  import { formatCount } from '../../state/format.ts'
+
+  interface Props {
+    label: string
+    categories: readonly string[]
+    series: readonly { readonly label: string; readonly values: readonly (number | null)[] }[]
+    format?: (value: number) => string
+    /** Ticks only at whole numbers. */
+    whole?: boolean
+  }
+  const { label, categories, series, format = formatCount, whole = true }: Props = $props()
+
+  const LONGEST_NAME = 26
+  const BAR = 11
+
+  /** Long names mostly differ at their end, so the middle goes. */
+  function shorten(name: string, most = LONGEST_NAME): string {
+    return name.length > most ? `${name.slice(0, most / 2 - 3)}…${name.slice(-most / 2 - 2)}` : name
+  }
+
+  function config(palette: Palette): ChartConfiguration<'bar', unknown[]> {
+    const datasets = series.map(({ label, values }, index) => ({
+      label: shorten(label, 2 * LONGEST_NAME),
+      data: [...values],
+      backgroundColor: palette.fill(index),
+      borderRadius: 2,
+      maxBarThickness: 1.5 * BAR
+    }))
+    return {
+      type: 'bar',
+      data: { labels: [...categories], datasets },
+      options: {
+        indexAxis: 'y',
+        interaction: { mode: 'index', axis: 'y', intersect: false },
+        scales: {
+          x: {
+            beginAtZero: true,
+            ticks: {
+              precision: whole ? 0 : undefined,
+              maxTicksLimit: 6,
+              maxRotation: 0,
+              callback: (value) => format(Number(value))
+            }
+          },
+          y: {
+            grid: { display: false },
+            ticks: { autoSkip: false, callback: (_, at) => shorten(categories[at] ?? '') }
+          }
+        },
+        plugins: {
+          tooltip: {
+            filter: ({ raw }) => raw !== null,
+            callbacks: { label: ({ dataset, raw }) => `${dataset.label}: ${format(Number(raw))}` }
+          }
+        }
+      }
+    }
+  }
+
+  const table = () => ({
+    headings: ['Name', ...series.map((one) => one.label)],
+    rows: categories.map((name, at) => [
+      name,
+      ...series.map(({ values }) => (typeof values[at] === 'number' ? format(values[at]) : null))
+    ])
+  })
+</script>
+
+<Chart {label} {config} {table} height={76 + categories.length * (series.length * BAR + 14)} />

@@ -1,0 +1,59 @@
+<!-- @component A node's pods, beside the parts of the chosen one's request. -->
+<script lang="ts">
+  import type { ResidentPod } from '../../../engine/capacity/detail.ts'
+  import { podKey } from '../../../engine/model/index.ts'
+  import Card from '../../components/Card.svelte'
+  import DataTable from '../../components/DataTable.svelte'
+  import Empty from '../../components/Empty.svelte'
+  import PodLink from '../../components/PodLink.svelte'
+  import type { Column } from '../../components/table/columns.ts'
+  import { amountLabel } from './amounts.ts'
+  import RequestParts from './RequestParts.svelte'
+
+  const { pods }: { pods: readonly ResidentPod[] } = $props()
+
+  let chosenUid = $state<string>()
+  const chosen = $derived(pods.find(({ uid }) => uid === chosenUid) ?? pods[0])
+
+  const columns: Column<ResidentPod>[] = [
+    { label: 'Pod', value: podKey, cell: name, width: 'minmax(0, 3fr)' },
+    { label: 'Status', value: (pod) => pod.status, width: '96px' },
+    { label: 'Priority', value: (pod) => pod.priority, width: '112px', numeric: true },
+    { label: 'CPU', value: (pod) => pod.parts.total.cpu ?? 0, cell: cpu, width: 'minmax(0, 2fr)' },
+    {
+      label: 'Memory',
+      value: (pod) => pod.parts.total.memory ?? 0,
+      cell: memory,
+      width: 'minmax(0, 2fr)'
+    }
+  ]
+</script>
+
+{#snippet name(pod: ResidentPod)}<PodLink {pod} />{/snippet}
+{#snippet amounts({ parts, limits, usage }: ResidentPod, resource: string)}
+  <span class="num">{amountLabel(resource, parts.total[resource] ?? 0)}</span>
+  <span class="muted small num">
+    {#if limits[resource]}&nbsp;limit {amountLabel(resource, limits[resource])}{/if}
+    {#if usage}&nbsp;uses {amountLabel(resource, usage[resource])}{/if}
+  </span>
+{/snippet}
+{#snippet cpu(pod: ResidentPod)}{@render amounts(pod, 'cpu')}{/snippet}
+{#snippet memory(pod: ResidentPod)}{@render amounts(pod, 'memory')}{/snippet}
+
+<Card title="Pods" hint="Choose a row to see the parts of its request" flush>
+  <DataTable
+    label="Pods"
+    rows={pods}
+    {columns}
+    height="280px"
+    key={(pod) => pod.uid}
+    onopen={(pod) => (chosenUid = pod.uid)}
+  >
+    {#snippet empty()}<Empty title="No pod holds anything on this node" />{/snippet}
+  </DataTable>
+</Card>
+{#if chosen}
+  <Card title="Parts of the request" hint={podKey(chosen)}>
+    <RequestParts parts={chosen.parts} />
+  </Card>
+{/if}

@@ -1,0 +1,66 @@
+<script lang="ts">
+  import FlaskConical from '@lucide/svelte/icons/flask-conical'
+  import Card from '../../components/Card.svelte'
+  import Loaded from '../../components/Loaded.svelte'
+  import Page from '../../components/Page.svelte'
+  import Time from '../../components/Time.svelte'
+  import { query } from '../../state/query.svelte.ts'
+  import { router } from '../../state/router.svelte.ts'
+  import NodeHistory from './NodeHistory.svelte'
+  import NodePods from './NodePods.svelte'
+  import NodeState from './NodeState.svelte'
+  import ResourceTable from './ResourceTable.svelte'
+
+  const name = $derived(router.params.name ?? '')
+  const detail = query('nodeDetail', () => ({ name }))
+  const node = $derived(detail.result)
+</script>
+
+<Page title={name}>
+  {#snippet subtitle()}
+    {['Node', node?.pool, node?.zone, node?.kubeletVersion].filter(Boolean).join(' · ')}
+    {#if node}<NodeState {node} />{/if}
+  {/snippet}
+  {#snippet actions()}
+    {#if node}
+      <a class="button" href={router.href('whatif', { drain: name })}>
+        <FlaskConical size={14} />What if it is drained?
+      </a>
+    {/if}
+  {/snippet}
+  <Loaded query={detail}>
+    {#snippet children({ resources, pods })}
+      <Card title="Resources" hint="As in kubectl describe node" flush>
+        <ResourceTable {resources} single />
+      </Card>
+      <NodePods {pods} />
+    {/snippet}
+  </Loaded>
+  <NodeHistory {name} />
+  {#if node}
+    <div class="columns">
+      <Card title="Conditions">
+        <dl class="facts">
+          {#each node.conditions as { type, status, reason, since }, at (at)}
+            <dt>{type}</dt>
+            <dd>
+              {status}
+              <span class="muted">
+                {reason ?? ''}{#if since}, since <Time value={since} />{/if}
+              </span>
+            </dd>
+          {/each}
+          <dt>Created</dt>
+          <dd><Time value={node.createdAt} /></dd>
+        </dl>
+      </Card>
+      <Card title="Labels">
+        <ul class="plain mono wrap">
+          {#each Object.entries(node.labels) as [key, value] (key)}
+            <li><span class="muted">{key}=</span>{value}</li>
+          {/each}
+        </ul>
+      </Card>
+    </div>
+  {/if}
+</Page>
