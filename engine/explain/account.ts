@@ -4,6 +4,7 @@ import type { Remedy } from '../remedies/types.ts'
 import { compareWithObserved } from './agreement.ts'
 import { describeFailure } from './describe.ts'
 import { gridOf } from './grid.ts'
+import { hintsFor } from './hints.ts'
 import { handPlacement, isServed, notesOn } from './notes.ts'
 import { autoscalerNotes } from './observed.ts'
 import { workloadOf } from './owners.ts'
@@ -105,7 +106,11 @@ export function accountOf(study: Study): Account {
     preemptionNote: preemptionNote(decision, study.misses, study.pod),
     remedies: remediesFor(study, standing.situation),
     autoscalers: autoscalerNotes(study.events),
-    notes: [...verdictNotes(standing.situation, summary), ...notesOn(study, standing.situation)],
+    notes: [
+      ...verdictNotes(standing.situation, summary),
+      ...hintsFor(study, summary.plugin),
+      ...notesOn(study, standing.situation)
+    ],
     nodeCount: decision.nodes.length,
     feasibleCount: decision.feasibleCount,
     grid: gridOf(study),

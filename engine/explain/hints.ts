@@ -75,9 +75,11 @@ function hiddenFailuresHint({ misses, decision }: Study): string | undefined {
   return `The scheduler's message gives only each node's first failure, and hides more on ${counted(several.length, 'node')}.`
 }
 
-export function hintsFor(study: Study): Note[] {
-  if (study.decision.feasibleCount > 0) return []
-  return [...resourceHints(study), hiddenFailuresHint(study)].flatMap((text) =>
+/** `plugin` is the main blocker. */
+export function hintsFor(study: Study, plugin: string | null): Note[] {
+  if (plugin === null) return []
+  const hints = plugin === 'NodeResourcesFit' ? resourceHints(study) : []
+  return [...hints, hiddenFailuresHint(study)].flatMap((text) =>
     text ? [{ basis: 'computed', tone: 'hint', text } as const] : []
   )
 }

@@ -4,7 +4,6 @@ import { conditionOf, isFinished, type Pod } from '../model/index.ts'
 import { routeTo } from '../remedies/delivery.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
 import { describeFailure } from './describe.ts'
-import { hintsFor } from './hints.ts'
 import { ownersOf } from './owners.ts'
 import { foreignScheduler, startTrouble } from './standing.ts'
 import type { Study } from './study.ts'
@@ -125,7 +124,6 @@ export function notesOn(study: Study, situation: Situation): Note[] {
   return [
     ...(node ? placedNotes(study, situation, node) : []),
     ...(situation === 'other-scheduler' ? schedulerNotes(study) : []),
-    ...hintsFor(study),
     ...(situation === 'unschedulable' ? remedyNotes(study) : []),
     ...(study.replay?.notes ?? []).map((text) => note('inferred', 'limit', text)),
     ...study.decision.caveats.map(({ text }) => note('computed', 'limit', text))

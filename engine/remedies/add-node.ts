@@ -1,23 +1,27 @@
+import { closestTerm } from '../explain/describe-selectors.ts'
 import { purposeOf } from '../explain/taints.ts'
-import { amountText, listed } from '../explain/words.ts'
+import { listed, resourceName } from '../explain/words.ts'
 import { shortagesOf } from '../explain/misses.ts'
-import { filterNodes, type NodeVerdict } from '../framework/index.ts'
+import { filterNodes, type Failure, type NodeVerdict } from '../framework/index.ts'
 import type { Node, Pod } from '../model/index.ts'
 import { toQuantity } from '../resources/index.ts'
+import type { Mismatch } from '../selectors/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
+import { COST, type Priced } from './edit.ts'
+import { relabelled, valueFor } from './node-edits.ts'
 import type { Remedy } from './types.ts'
 
 // No real node can have this name.
 const NEW_NODE = '(new node)'
+const HOSTNAME = 'kubernetes.io/hostname'
 
 /** A healthy, empty copy of a node, running the DaemonSet and static pods that it runs. */
-function putCopy(snapshot: Snapshot, model: Node, allocatable: Node['allocatable']): void {
+function putCopy(snapshot: Snapshot, model: Node): void {
   const identity = { name: NEW_NODE, uid: NEW_NODE }
   snapshot.put({
     ...model,
     ...identity,
-    allocatable,
-    labels: { ...model.labels, 'kubernetes.io/hostname': NEW_NODE },
+    labels: { ...model.labels, [HOSTNAME]: NEW_NODE },
     unschedulable: undefined,
     taints: model.taints.filter((taint) => purposeOf(taint) !== 'condition')
   })
@@ -30,14 +34,14 @@ function putCopy(snapshot: Snapshot, model: Node, allocatable: Node['allocatable
   }
 }
 
-function verdictOnCopy(snapshot: Snapshot, pod: Pod, model: Node, larger: Node['allocatable']) {
+function verdictOnCopy(snapshot: Snapshot, pod: Pod, model: Node): NodeVerdict | undefined {
   return snapshot.trial(() => {
-    putCopy(snapshot, model, { ...model.allocatable, ...larger })
+    putCopy(snapshot, model)
     return filterNodes(snapshot, pod, [NEW_NODE]).nodes[0]
   })
 }
 
-function remedy(title: string): Remedy {
+function remedy(title: string, { name, labels, allocatable }: Node): Remedy {
   return {
     kinds: ['add-node'],
     title,
@@ -46,33 +50,64 @@ function remedy(title: string): Remedy {
     patch: null,
     warnings: ["Grow the node's pool with your provider or autoscaler: kubectl cannot."],
     nodes: [],
-    nodeCount: 1
+    nodeCount: 1,
+    newNode: { like: name, labels, allocatable }
   }
 }
 
-function largerNode(snapshot: Snapshot, pod: Pod, model: Node, copy: NodeVerdict | undefined) {
-  const needs = (copy ? shortagesOf(copy) : []).map(
+/** The labels that the pod, or a volume of its, asks for in vain. */
+function unmetBy({ detail }: Failure): readonly Mismatch[] {
+  switch (detail.kind) {
+    case 'node-affinity':
+      return [...detail.selector, ...closestTerm(detail.terms)]
+    case 'volume-binding':
+      return detail.problems.flatMap((each) =>
+        each.problem === 'volume-affinity' ? closestTerm(each.terms) : []
+      )
+    case 'volume-zone':
+      return detail.conflicts
+    default:
+      return []
+  }
+}
+
+/** A copy of `model` with the size and the labels that a plain `copy` lacked. */
+function variantOf(snapshot: Snapshot, pod: Pod, model: Node, copy: NodeVerdict) {
+  const sizes = shortagesOf(copy).map(
     ({ resource, requested, used }) => [resource, requested + used] as const
   )
-  if (needs.length === 0) return undefined
-  const larger = Object.fromEntries(needs.map(([name, amount]) => [name, toQuantity(name, amount)]))
-  if (!verdictOnCopy(snapshot, pod, model, larger)?.feasible) return undefined
-  const sizes = listed(needs.map(([name, amount]) => amountText(name, amount)))
-  return remedy(`Add a node like ${model.name}, but with at least ${sizes} allocatable`)
+  const labels = new Map(
+    copy.failures
+      .flatMap(unmetBy)
+      .map(({ requirement }) => [requirement.key, valueFor(requirement) ?? null])
+  )
+  const larger = Object.fromEntries(sizes.map(([name, amount]) => [name, toQuantity(name, amount)]))
+  const variant = {
+    ...model,
+    allocatable: { ...model.allocatable, ...larger },
+    labels: relabelled(model.labels, labels)
+  }
+  if (!verdictOnCopy(snapshot, pod, variant)?.feasible) return undefined
+  const traits = [
+    ...sizes.map(([name]) => `at least ${larger[name]} ${resourceName(name)} allocatable`),
+    ...[...labels].map(([key, value]) => (value === null ? `no ${key} label` : `${key}=${value}`))
+  ]
+  const title = `Add a node like ${model.name}, but with ${listed(traits, traits.length)}`
+  return remedy(title, variant)
 }
 
-/** A node like one of `models`, or failing that a larger one. Undefined when neither helps. */
-export function addNode(snapshot: Snapshot, pod: Pod, models: readonly Node[]): Remedy | undefined {
-  const copies = new Map<Node, NodeVerdict | undefined>()
+/** A node like one of `models`, or failing that a variant of one. Undefined when neither helps. */
+export function addNode(snapshot: Snapshot, pod: Pod, models: readonly Node[]): Priced | undefined {
+  const copies = new Map<Node, NodeVerdict>()
   for (const model of models) {
     if (model.taints.some((taint) => purposeOf(taint) === 'reserved')) continue
-    const copy = verdictOnCopy(snapshot, pod, model, {})
-    if (copy?.feasible) return remedy(`Add a node like ${model.name}`)
-    copies.set(model, copy)
+    const copy = verdictOnCopy(snapshot, pod, model)
+    if (copy?.feasible) return [remedy(`Add a node like ${model.name}`, model), COST.addNode]
+    if (copy) copies.set(model, copy)
   }
   for (const [model, copy] of copies) {
-    const larger = largerNode(snapshot, pod, model, copy)
-    if (larger) return larger
+    const variant = variantOf(snapshot, pod, model, copy)
+    if (variant) return [variant, COST.addNewKindOfNode]
   }
   return undefined
 }

@@ -1,5 +1,5 @@
 import type { Node, PodSpec } from '../model/index.ts'
-import type { RemedyKind } from './types.ts'
+import type { Remedy, RemedyKind } from './types.ts'
 
 export type Patch = Readonly<Record<string, unknown>>
 
@@ -24,6 +24,8 @@ export interface Edit {
   }
 }
 
+export type Priced = readonly [remedy: Remedy, cost: number]
+
 /** Undoing what someone meant costs more than supplying what they forgot. */
 export const COST = {
   uncordon: 1,
@@ -36,7 +38,8 @@ export const COST = {
   relaxSpread: 4.5,
   relaxAffinity: 5,
   changeLabel: 5.5,
-  addNode: 6.5
+  addNode: 6.5,
+  addNewKindOfNode: 8
 } as const
 
 function isPatch(value: unknown): value is Patch {

@@ -6,7 +6,7 @@ import type { Node, Pod } from '../model/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
 import { addNode } from './add-node.ts'
 import { patchLivePod, routeTo, type Delivery, type Route } from './delivery.ts'
-import { COST, mergePatches } from './edit.ts'
+import { mergePatches, type Priced } from './edit.ts'
 import { costOf, plansFor, type Plan } from './plans.ts'
 import { useDefaultScheduler } from './pod-edits.ts'
 import { kubectl, type KubectlTarget } from './shell.ts'
@@ -96,9 +96,9 @@ function candidatesOf({ snapshot, pod }: Problem, route: Route, misses: readonly
 }
 
 /** Cheapest first, and none that only adds to one already found. */
-function provenEdits(problem: Problem, misses: readonly Miss[]): [Remedy, cost: number][] {
+function provenEdits(problem: Problem, misses: readonly Miss[]): Priced[] {
   const route = routeTo(problem.snapshot, problem.pod, problem.kubectl)
-  const found: [Remedy, number][] = []
+  const found: Priced[] = []
   let replays = 0
   for (const { plan, node, cost } of candidatesOf(problem, route, misses)) {
     const kinds = new Set(plan.map(({ kind }) => kind))
@@ -111,7 +111,7 @@ function provenEdits(problem: Problem, misses: readonly Miss[]): [Remedy, cost: 
   return found
 }
 
-function provenNode({ snapshot, pod }: Problem, misses: readonly Miss[]): Remedy | undefined {
+function provenNode({ snapshot, pod }: Problem, misses: readonly Miss[]): Priced | undefined {
   const models = nodesToTry(snapshot, misses).filter(({ miss }) => miss.intended)
   return addNode(
     snapshot,
@@ -136,7 +136,7 @@ export function findRemedies(problem: Problem, misses: readonly Miss[]): Remedy[
   if (problem.decision.rejection) return []
   const found = provenEdits(problem, misses)
   const added = provenNode(problem, misses)
-  if (added) found.push([added, COST.addNode])
+  if (added) found.push(added)
   return found.sort((a, b) => a[1] - b[1]).map(([remedy]) => withDoubts(problem, remedy))
 }
 

@@ -1,6 +1,6 @@
 import { CORDON_TAINT } from '../explain/taints.ts'
 import { listed } from '../explain/words.ts'
-import type { Node, Requirement } from '../model/index.ts'
+import type { Labels, Node, Requirement } from '../model/index.ts'
 import { satisfies, type Mismatch } from '../selectors/index.ts'
 import { COST, type Edit } from './edit.ts'
 
@@ -33,12 +33,19 @@ function isWritable(key: string): boolean {
 }
 
 /** A value that meets the requirement; null for having no such label. */
-function valueFor(requirement: Requirement): string | null | undefined {
+export function valueFor(requirement: Requirement): string | null | undefined {
   const { operator, values = [] } = requirement
   if (operator === 'NotIn' || operator === 'DoesNotExist') return null
   const step = operator === 'Gt' ? 1 : -1
   const candidates = operator === 'In' ? values : ['true', String(Number(values[0]) + step)]
   return candidates.find((value) => LABEL_VALUE.test(value) && satisfies(value, requirement))
+}
+
+export function relabelled(labels: Labels, changes: ReadonlyMap<string, string | null>): Labels {
+  const entries = [...new Map([...Object.entries(labels), ...changes])]
+  return Object.fromEntries(
+    entries.flatMap(([key, value]) => (value === null ? [] : [[key, value]]))
+  )
 }
 
 export function labelNode(node: Node, mismatches: readonly Mismatch[]): Edit[] {
@@ -54,12 +61,6 @@ export function labelNode(node: Node, mismatches: readonly Mismatch[]): Edit[] {
     actual === null ? [] : [`${requirement.key}=${actual}`]
   )
   const overwrites = replaced.length > 0
-  const relabelled = (labels: Node['labels']): Node['labels'] =>
-    Object.fromEntries(
-      [...new Map([...Object.entries(labels), ...changes])].flatMap(([key, value]) =>
-        value === null ? [] : [[key, value]]
-      )
-    )
   return [
     {
       kind: 'label-node',
@@ -71,7 +72,7 @@ export function labelNode(node: Node, mismatches: readonly Mismatch[]): Edit[] {
           : 'Do this only if the label is true of the node. Other pods that select it may go there too.'
       ],
       node: {
-        change: (before) => ({ ...before, labels: relabelled(before.labels) }),
+        change: (before) => ({ ...before, labels: relabelled(before.labels, changes) }),
         kubectlArgs: [
           'label',
           `node/${node.name}`,

@@ -1,3 +1,5 @@
+import type { Labels, ResourceList } from '../model/index.ts'
+
 export type RemedyKind =
   | 'lower-request'
   | 'tolerate'
@@ -27,4 +29,10 @@ export interface Remedy {
   /** A few of the nodes that then fit, and how many do. */
   readonly nodes: readonly string[]
   readonly nodeCount: number
+  /** For `add-node`: the node that was replayed, but for its name and hostname label. */
+  readonly newNode?: {
+    readonly like: string
+    readonly labels: Labels
+    readonly allocatable: ResourceList
+  }
 }

@@ -26,10 +26,9 @@ function remedyLines({ title, outcome, command, patch, warnings }: Remedy, at: n
 }
 
 function rowLines({ nodes, count, feasible, intended, failures }: GridRow): string[] {
-  const names = listed(nodes, 3, count) + (intended ? '' : ' (not meant for this pod)')
-  if (feasible) return indented(`${names}: ${count === 1 ? 'fits' : 'fit'}`)
+  if (feasible) return indented(`${listed(nodes, 3, count)}: ${count === 1 ? 'fits' : 'fit'}`)
   // The numbers are the first node's.
-  const subject = count === 1 ? names : `${names}, of which ${nodes[0]}`
+  const subject = `${nodes[0]}${count > 1 ? ` and ${count - 1} like it` : ''}${intended ? '' : ' (not meant for this pod)'}`
   const [first, ...others] = failures
   const lines = [
     paragraph(`${subject}: ${first?.text ?? 'not tried'}`, 2),

@@ -1,0 +1,81 @@
+// The short form of `npm run conformance:remedies`, and the pods that only look unscheduled.
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { behaviour, waitFor } from '../lab/index.ts'
+import * as make from '../lab/manifests.ts'
+import { scenarioOf } from '../remedies/scenario.ts'
+import { paste, printedCommand, runTrial, startBench, type Bench } from '../remedies/trial.ts'
+import { berth, berthJson } from '../support/berth.ts'
+
+let bench: Bench
+beforeAll(async () => void (bench = await startBench('1.34')))
+afterAll(() => bench?.cluster.stop())
+
+const why = (...args: string[]) => ['why', ...args, '--kubeconfig', bench.cluster.kubeconfigPath]
+
+test.each([
+  [1, 'Pod', ['memory']],
+  [2, 'Pod', ['taint']],
+  [3, 'Deployment', ['cpu', 'cordon']],
+  [4, 'StatefulSet', ['spread']],
+  [5, 'Job', ['podAffinity']],
+  [6, 'CronJob', ['schedulerName']],
+  [7, 'DaemonSet', ['memory']],
+  [8, 'ReplicaSet', ['nodeAffinity']],
+  [9, 'Deployment', ['hostPort']],
+  [10, 'Pod', ['gate']]
+])('%i: the top remedy binds a %s blocked by %s', async (seed, form, troubles) => {
+  const { outcome, detail } = await runTrial(bench, scenarioOf(seed, 34, { form, troubles }))
+  expect(outcome, detail).toBe('bound')
+})
+
+test('the command line prints a command that works, and then sees the warning as stale', async () => {
+  const { api } = bench.cluster
+  await api.create(make.node('worker', { cpu: 11 }))
+  await api.create(make.pod('victim', { cpu: 10, nodeName: 'worker' }))
+  await api.create(make.pod('picky', { nodeSelector: { disk: 'ssd' } }))
+  await api.create(make.pod('large', { cpu: 10 }))
+  await bench.cluster.waitForPod('large', ({ status }) => status.conditions)
+  await bench.cluster.waitForPod('picky', ({ status }) => status.conditions)
+  expect((await berth(why('large'))).stdout).toContain(
+    'worker: needs 10 CPU, 1 free of 11; default/victim holds 10'
+  )
+
+  await paste(bench, printedCommand((await berth(why('picky'))).stdout, 0))
+  await bench.cluster.waitForPod('picky', ({ spec }) => spec.nodeName)
+  const [placed] = (await berthJson(why('picky'))).items
+  expect(placed).toMatchObject({ agreement: 'matches', observed: { stale: true, node: 'worker' } })
+})
+
+test('pods that only look unscheduled', async () => {
+  const { api, kubelet } = bench.cluster
+  kubelet.start()
+  await api.createAll([make.namespace('odd'), make.namespace('capped'), make.node('small')])
+  const inCapped = (...args: string[]) => bench.cluster.kubectl(['-n', 'capped', ...args])
+  await inCapped('create', 'quota', 'none', '--hard=pods=0')
+  await waitFor('the quota to count', () =>
+    inCapped('get', 'quota', 'none', '-o', 'jsonpath={.status.used}')
+  )
+  await api.createAll([
+    make.deployment('capped/web', 2),
+    make.pod('odd/forced', { cpu: 9, nodeName: 'small' }),
+    make.pod('odd/no-image', { annotations: behaviour({ fault: 'ImagePullBackOff' }) })
+  ])
+  await bench.cluster.waitForPod('odd/forced', ({ status }) => status.reason)
+  await bench.cluster.waitForPod('odd/no-image', ({ status }) =>
+    status.containerStatuses?.[0].state.waiting?.reason?.includes('BackOff')
+  )
+  await waitFor('the quota to refuse', async () =>
+    (await api.get('Deployment', 'capped/web')).status.conditions?.some(
+      ({ type }) => type === 'ReplicaFailure'
+    )
+  )
+
+  const explain = async (name: string) => (await berthJson(why(name))).items[0]
+  const says = (situation: string, text: string) => ({
+    situation,
+    headline: expect.stringContaining(text)
+  })
+  expect(await explain('odd/forced')).toMatchObject(says('rejected', 'OutOfcpu'))
+  expect(await explain('odd/no-image')).toMatchObject(says('starting', 'ImagePullBackOff'))
+  expect(await explain('capped/web')).toMatchObject(says('never-created', 'exceeded quota'))
+})
