@@ -4,7 +4,8 @@ import { exitWith } from './tools/command.js'
 import { setUp } from './tools/packages.js'
 
 // In a global install from Git, npm passes its flags on and the build's packages go missing.
-for (const flag of ['global', 'prefix', 'location']) process.env[`npm_config_${flag}`] = ''
+for (const flag of ['global', 'prefix', 'location'])
+  Reflect.deleteProperty(process.env, `npm_config_${flag}`)
 
 await exitWith(async () => {
   setUp()

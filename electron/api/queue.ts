@@ -27,6 +27,12 @@ export interface RecordedRange {
   readonly gaps: readonly Gap[]
 }
 
+export interface AgreementSample {
+  /** Pass it as `after` to go on from here. */
+  readonly upTo: number
+  readonly counts: { readonly matches: number; readonly differs: number; readonly unknown: number }
+}
+
 const text = z.string().max(1000)
 
 export const queueQuestions = {
@@ -54,6 +60,8 @@ export const queueQuestions = {
       buckets: z.int().min(1).max(1000).default(60)
     })
   ),
+  /** Replays a few of the latest decisions after a change, and counts how they compare. */
+  agreement: method<AgreementSample>()(z.object({ after: z.int().nonnegative().optional() })),
   recordedRange: method<RecordedRange>()(z.object({})),
   /** `text` is part of a name; the other fields narrow pods. With `ended`, history is searched too. */
   search: method<{ hits: SearchHit[]; truncated: boolean }>()(

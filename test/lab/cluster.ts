@@ -38,6 +38,7 @@ export class Cluster {
   readonly kubeconfigPath: string
   /** Serves `/metrics` to anyone, with a certificate from `ca`. */
   readonly schedulerUrl: string
+  readonly etcdUrl: string
   /** Every line so far. Empty it with `.length = 0`. */
   readonly schedulerLog: string[] = []
   readonly api: Api
@@ -60,6 +61,7 @@ export class Cluster {
     this.port = ports.apiServer
     this.url = `https://127.0.0.1:${ports.apiServer}`
     this.schedulerUrl = `https://127.0.0.1:${ports.scheduler}`
+    this.etcdUrl = `http://127.0.0.1:${ports.etcd}`
     this.ca = credentials.authority.certificate
     this.tokens = credentials.tokens
     this.token = credentials.tokens.admin!

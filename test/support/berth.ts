@@ -81,3 +81,8 @@ export async function startRecorder({ kubeconfig, dataDir, contexts = [], args =
   await run.printed(new RegExp(`(?:: recording [^]*?){${Math.max(1, contexts.length)}}`))
   return run
 }
+
+/** The address that `berth record --serve` took. */
+export async function servedAt(recorder) {
+  return (await recorder.printed(/ serving (\S+)/))[1]
+}

@@ -36,7 +36,12 @@ export async function why(
   const source = await openSource({ ...flags, namespace: pod?.namespace ?? flags.namespace })
   const ownNamespace = source.namespace === 'default' ? undefined : source.namespace
   const namespace = pod ? (pod.namespace ?? ownNamespace) : flags.namespace
-  const { result, ...beside } = ask(source, 'why', { name: pod?.name, namespace, uid: flags.uid })
+  const { result, ...beside } = ask(source, 'why', {
+    name: pod?.name,
+    namespace,
+    uid: flags.uid,
+    allNodes: flags.output !== 'text'
+  })
   await printAnswer(flags.output, { ...beside, items: result.items }, printWhy)
 }
 

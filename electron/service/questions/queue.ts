@@ -5,6 +5,7 @@ import * as series from '../../../engine/queue/series.ts'
 import { describePending, waitingPods, type Waiting } from '../../../engine/queue/state.ts'
 import type { queueQuestions } from '../../api/queue.ts'
 import type { Handlers, QuestionContext } from '../context.ts'
+import { agreement } from './agreement.ts'
 import { search } from './search.ts'
 
 function clusterNow({ now, clockOffset }: QuestionContext): number {
@@ -78,5 +79,6 @@ export const queueHandlers: Handlers<typeof queueQuestions> = {
     return { from: range.from, to: range.to, gaps: history.gaps(range.from, Infinity) }
   },
 
+  agreement,
   search
 }

@@ -1,0 +1,38 @@
+// npm run bench -- [--pods 150000] [--skip-kubectl] [explain sync window burst storage ten-clusters idle-hour]
+import { parseArgs } from 'node:util'
+import { burst } from './burst.ts'
+import { idleHour, tenClusters } from './endurance.ts'
+import { explain, schedulerBaselines } from './explain.ts'
+import { loadedCluster } from './load.ts'
+import { sync } from './sync.ts'
+
+const PODS_A_NODE = 30
+const ON_THE_LARGE_CLUSTER = { sync, explain }
+const ON_THEIR_OWN = { burst, 'ten-clusters': tenClusters, 'idle-hour': idleHour }
+const KNOWN = Object.keys({ ...ON_THE_LARGE_CLUSTER, ...ON_THEIR_OWN })
+
+const { values, positionals } = parseArgs({
+  options: { pods: { type: 'string', default: '150000' }, 'skip-kubectl': { type: 'boolean' } },
+  allowPositionals: true
+})
+const pods = Number(values.pods)
+const names = positionals.length > 0 ? positionals : KNOWN.filter((name) => name !== 'idle-hour')
+if (!Number.isInteger(pods) || pods < 300 || names.some((name) => !KNOWN.includes(name))) {
+  console.error(`Give --pods a whole number from 300, and any of: ${KNOWN.join(' ')}`)
+  process.exit(2)
+}
+const chosen = (table) =>
+  Object.keys(table).flatMap((name) => (names.includes(name) ? [table[name]] : []))
+
+console.log('| Work | Berth | Baseline | Ratio |\n|---|---|---|---|')
+if (chosen(ON_THE_LARGE_CLUSTER).length > 0) {
+  const size = { pods, nodes: Math.ceil(pods / PODS_A_NODE) }
+  await using cluster = await loadedCluster({
+    ...size,
+    schedulerConfig: { percentageOfNodesToScore: 100 }
+  })
+  const scheduler = await schedulerBaselines(cluster)
+  for (const run of chosen(ON_THE_LARGE_CLUSTER))
+    await run(cluster, size, scheduler, { skipKubectl: values['skip-kubectl'] })
+}
+for (const run of chosen(ON_THEIR_OWN)) await run()

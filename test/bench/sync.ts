@@ -1,0 +1,107 @@
+// First sync, memory, a past moment and reopening.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Service } from '../../electron/service/service.ts'
+import { controlPlaneFolder } from '../../scripts/tools/control-plane.js'
+import { scratchFolder, waitFor } from '../lab/index.ts'
+import { berthJson, startRecorder } from '../support/berth.ts'
+import { report, resident, timed } from './measure.ts'
+
+// The kinds of which the benchmark's cluster has more than a few.
+const LISTS = [
+  'api/v1/pods',
+  'api/v1/nodes',
+  'api/v1/services',
+  'api/v1/events',
+  'apis/apps/v1/deployments',
+  'apis/apps/v1/replicasets'
+]
+
+async function runQuietly(program, args) {
+  const [code] = await once(
+    spawn(program, args, { stdio: ['ignore', 'ignore', 'inherit'] }),
+    'close'
+  )
+  if (code !== 0) throw new Error(`${program} exited with ${code}`)
+}
+
+function curl({ url, token, folder }) {
+  const access = [
+    '--cacert',
+    join(folder, 'ca.crt'),
+    '-H',
+    `Authorization: Bearer ${token}`,
+    '--noproxy',
+    '*'
+  ]
+  return runQuietly('curl', ['-sSf', ...access, ...LISTS.map((path) => `${url}/${path}`)])
+}
+
+function kubectl({ kubeconfigPath, folder }) {
+  const own = [`--kubeconfig=${kubeconfigPath}`, `--cache-dir=${join(folder, 'cache')}`]
+  return runQuietly(join(controlPlaneFolder('1.34'), 'kubectl'), [
+    ...own,
+    'get',
+    'pods',
+    '-A',
+    '-o',
+    'json'
+  ])
+}
+
+/** From starting the window's service until its overview passes `check`. */
+async function timeToOverview(cluster, dataDir, check) {
+  const start = performance.now()
+  const service = new Service({ dataDir, source: { path: cluster.kubeconfigPath, env: {} } })
+  const overview = () =>
+    service.ask('overview', { cluster: cluster.context }, {}).then(
+      ({ result }) => check(result),
+      () => false
+    )
+  await waitFor('the overview', overview, { intervalMs: 20 })
+  const taken = performance.now() - start
+  await service.close()
+  return taken / 1000
+}
+
+export async function sync(cluster, size, scheduler, { skipKubectl }) {
+  const dataDir = scratchFolder().path
+  const seconds = async (work) => (await timed(work)) / 1000
+  const download = await seconds(() => curl(cluster))
+  let recorder
+  const first = await seconds(
+    async () => (recorder = await startRecorder({ kubeconfig: cluster.kubeconfigPath, dataDir }))
+  )
+  const at = new Date().toISOString()
+  await sleep(30_000)
+  const memory = [resident(recorder.child.pid), resident(recorder.child.pid, 'VmHWM')]
+  await recorder.stop()
+
+  report('First sync, against curl', first, 's', download)
+  if (!skipKubectl)
+    report('First sync, against kubectl', first, 's', await seconds(() => kubectl(cluster)))
+  report(
+    'First rows',
+    await timeToOverview(cluster, scratchFolder().path, ({ nodes, pods }) => nodes + pods > 0),
+    's'
+  )
+  report(
+    'Memory of `berth record` 30 s after sync, against kube-scheduler',
+    memory[0],
+    'MB',
+    scheduler.memory
+  )
+  report('Its peak', memory[1], 'MB')
+  const past = await seconds(() =>
+    berthJson(['pending', '--history', '--data-dir', dataDir, '--at', at])
+  )
+  report('The cluster at a past moment, against first sync', past, 's', first)
+  report(
+    'Reopening, against first sync',
+    await timeToOverview(cluster, dataDir, ({ pods }) => pods >= size.pods),
+    's',
+    first
+  )
+}
