@@ -1,6 +1,5 @@
 import type { Time } from '../engine/model/index.ts'
 import { Snapshot } from '../engine/snapshot/snapshot.ts'
-import { namingFaults } from './errors.ts'
 import { aliveAt, differenceBetween, requireKept, withoutDeletions } from './log/alive.ts'
 import { timeOf } from './log/clock.ts'
 import type { Versions } from './log/versions.ts'
@@ -19,10 +18,12 @@ interface Position {
 /** One Snapshot that moves through history, at the cost of what differs between two moments. */
 export class SnapshotCursor {
   readonly #versions: Versions
+  readonly #read: (move: () => Snapshot) => Snapshot
   #position: Position | undefined
 
-  constructor(versions: Versions) {
+  constructor(versions: Versions, read: (move: () => Snapshot) => Snapshot) {
     this.#versions = versions
+    this.#read = read
   }
 
   /**
@@ -30,8 +31,7 @@ export class SnapshotCursor {
    * scheduler configuration, which may have changed since; it defaults to the change's own.
    */
   moveTo(sequence: number, time?: Time): Snapshot {
-    const { sql } = this.#versions
-    return namingFaults(sql.file, () => sql.consistently(() => this.#moveTo(sequence, time)))
+    return this.#read(() => this.#moveTo(sequence, time))
   }
 
   /** Lets go of the snapshot's memory. */

@@ -3,7 +3,7 @@ import type { ClusterEvent, ClusterInfo, ClusterObject, Gap, Kind } from '../eng
 import type { ObjectRef, ObjectsByKind, Pod, RecordedChange, Time } from '../engine/model/index.ts'
 import type { Snapshot } from '../engine/snapshot/snapshot.ts'
 import { SnapshotCursor } from './cursor.ts'
-import { namingFaults } from './errors.ts'
+import { HistoryError, namingFaults } from './errors.ts'
 import type { Connection } from './file/connection.ts'
 import { bytesOnDisk } from './file/disk.ts'
 import { openForReading } from './file/open.ts'
@@ -43,7 +43,7 @@ export class HistoryReader {
   constructor(sql: Connection, beforeRead?: () => void) {
     this.sql = sql
     this.#versions = new Versions(sql)
-    this.#cursor = new SnapshotCursor(this.#versions)
+    this.#cursor = this.cursor()
     this.#beforeRead = beforeRead
   }
 
@@ -84,13 +84,12 @@ export class HistoryReader {
 
   /** The reader's one Snapshot, moved to a moment: see SnapshotCursor. */
   snapshotAt(sequence: number, time?: Time): Snapshot {
-    return this.#read(() => this.#cursor.moveTo(sequence, time))
+    return this.#cursor.moveTo(sequence, time)
   }
 
   /** For a second moment, beside that of `snapshotAt`. */
   cursor(): SnapshotCursor {
-    this.#beforeRead?.()
-    return new SnapshotCursor(this.#versions)
+    return new SnapshotCursor(this.#versions, (move) => this.#read(move))
   }
 
   /** The changes after one and up to another. Of pruned ones, those that outlived the pruning. */
@@ -186,6 +185,7 @@ export class HistoryReader {
 
   #read<T>(query: (sql: Connection) => T): T {
     const { sql } = this
+    if (!sql.database.open) throw new HistoryError('io', `The history ${sql.file} is closed.`)
     this.#beforeRead?.()
     return namingFaults(sql.file, () => sql.consistently(() => query(sql)))
   }

@@ -14,6 +14,7 @@ export class Recording {
   readonly log: LogWriter
   /** Where a damaged file was moved to make way for this one. */
   readonly setAside: string | undefined
+  #pending = false
   #firstTime: Time | undefined
   #lastTime: Time = -Infinity
 
@@ -46,11 +47,17 @@ export class Recording {
   }
 
   get pending(): boolean {
-    return this.sql.database.inTransaction
+    return this.#pending
   }
 
   begin(): void {
     if (!this.pending) this.sql.run('BEGIN IMMEDIATE')
+    this.#pending = true
+  }
+
+  rollBack(): void {
+    this.#pending = false
+    this.sql.rollBack()
   }
 
   /** Makes a time part of the recorded range. */
@@ -72,6 +79,7 @@ export class Recording {
     if (!this.pending) return
     this.settle()
     this.sql.run('COMMIT')
+    this.#pending = false
   }
 
   /** Records how the live objects differ from the stored ones, as a list would find it. */

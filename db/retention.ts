@@ -2,7 +2,7 @@ import { NODE_STATE_SERIES } from '../engine/disruptions/node-states.ts'
 import { USAGE_SERIES } from '../engine/disruptions/recent-usage.ts'
 import type { Time } from '../engine/model/index.ts'
 import type { Connection } from './file/connection.ts'
-import { bytesOnDisk, sizeOf } from './file/disk.ts'
+import { sizeOf } from './file/disk.ts'
 import { WAL_BYTES } from './file/open.ts'
 import { sequenceAt, timeOf } from './log/clock.ts'
 import type { LogWriter } from './log/log-writer.ts'
@@ -27,6 +27,7 @@ export const DEFAULT_RETENTION: Retention = { maxAgeMs: 30 * DAY_MS, maxBytes: 2
 /** Samples that are evidence of disruptions, and are kept as long as those. */
 const EVIDENCE_SERIES = [NODE_STATE_SERIES, USAGE_SERIES]
 const ROWS_A_STEP = 1000
+const SMALL_WAL_BYTES = 2 ** 16
 const PAGES_A_STEP = 256
 
 function pragma(sql: Connection, name: string): number {
@@ -91,8 +92,10 @@ export function dropSome(sql: Connection, log: LogWriter, limits: Retention, now
   const roomForWal = Math.min(2 * WAL_BYTES, limits.maxBytes / 4)
   if (usedBytes(sql) <= limits.maxBytes - roomForWal) return false
   // Evidence outlives state, but may not crowd all of it out.
-  if (evidenceBytes(sql) > limits.maxBytes / 2) return dropOldestEvidence(sql, now)
-  return dropOldestState(sql, log)
+  const share = evidenceBytes(sql) / limits.maxBytes
+  if (share > 1 / 2) return dropOldestEvidence(sql, now)
+  // A limit too small for the live state cannot be met, and is no reason to lose all evidence.
+  return dropOldestState(sql, log) || (share > 1 / 10 && dropOldestEvidence(sql, now))
 }
 
 /** Gives a few free pages back to the disk, in the caller's transaction. False when none is left. */
@@ -103,9 +106,8 @@ export function shrinkSome(sql: Connection): boolean {
 }
 
 /** The file shrinks only when the WAL is folded into it. Never waits for a reader. */
-export function foldWal(sql: Connection, limits: Retention): void {
-  const oversized = sizeOf(sql.file) > usedBytes(sql) + PAGES_A_STEP * pragma(sql, 'page_size')
-  if (!oversized && bytesOnDisk(sql.file) <= limits.maxBytes) return
+export function foldWal(sql: Connection): void {
+  if (sizeOf(`${sql.file}-wal`) <= SMALL_WAL_BYTES && sizeOf(sql.file) <= usedBytes(sql)) return
   const patience = pragma(sql, 'busy_timeout')
   sql.database.pragma('busy_timeout = 0')
   sql.database.pragma('wal_checkpoint(TRUNCATE)')

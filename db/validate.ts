@@ -1,7 +1,7 @@
-import { CAUSES } from '../engine/disruptions/record.ts'
 import { isKind, type RecordedChange } from '../engine/model/index.ts'
 import type { Connection } from './file/connection.ts'
 import { aliveAt } from './log/alive.ts'
+import { BATCH, Versions } from './log/versions.ts'
 import type { HistoryReader } from './reader.ts'
 import { unpackDisruption } from './tables/disruptions.ts'
 import { readState } from './tables/state.ts'
@@ -75,9 +75,21 @@ function validateSizes(sql: Connection): void {
       UNION ALL SELECT octet_length(json) FROM infos
       UNION ALL SELECT octet_length(json) FROM samples
       UNION ALL SELECT octet_length(body) FROM versions
+      UNION ALL SELECT octet_length(concat(namespace, name, uid)) FROM objects
     )`
   )
   demand((largest ?? 0) <= IMPORT_LIMITS.valueBytes, TOO_LARGE)
+}
+
+/** Decoded one by one, so that the budget is checked before the next. */
+function* everyVersion(sql: Connection): Generator<RecordedChange> {
+  const versions = new Versions(sql)
+  const query = 'SELECT sequence FROM versions WHERE sequence > ? ORDER BY sequence LIMIT ?'
+  for (let after: number | undefined = 0; after !== undefined;) {
+    const sequences: number[] = sql.column<number>(query, after, BATCH)
+    yield* versions.many(sequences)
+    after = sequences.at(-1)
+  }
 }
 
 function validateLog(reader: HistoryReader, budget: Budget): void {
@@ -88,7 +100,7 @@ function validateLog(reader: HistoryReader, budget: Budget): void {
     'its range is malformed'
   )
   let expected = horizon + 1
-  for (const change of reader.changesBetween(0, sequence)) {
+  for (const change of everyVersion(reader.sql)) {
     budget.spend(change.object)
     demand(isWhole(change), `change ${change.sequence} is not a Kubernetes object`)
     if (change.sequence === expected) expected++
@@ -116,7 +128,7 @@ export function validateContent(reader: HistoryReader): void {
     const record = unpackDisruption(body)
     budget.spend(record)
     demand(
-      CAUSES.includes(record?.cause) && Array.isArray(record.evidence),
+      typeof record?.cause === 'string' && Array.isArray(record.evidence),
       'a disruption record is malformed'
     )
   }

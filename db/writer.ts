@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache'
+import { existsSync } from 'node:fs'
 import type { Disruption } from '../engine/disruptions/record.ts'
 import type { Change, ClusterInfo, ClusterObject, Gap, Time } from '../engine/model/index.ts'
 import { asWriteFailure, namingFaults, type HistoryError } from './errors.ts'
@@ -32,10 +32,7 @@ export class HistoryWriter {
   #failure: HistoryError | undefined
   #setAside: string | undefined
   /** Uncommitted writes that no later list could make up for, to be tried again by `resume`. */
-  readonly #owed = new LRUCache<string, (sql: Connection) => void>({
-    maxSize: MOST_OWED,
-    sizeCalculation: () => 1
-  })
+  readonly #owed = new Map<string, (sql: Connection) => void>()
   #info: ClusterInfo | undefined
   #watching = false
   #begunAt = 0
@@ -154,7 +151,7 @@ export class HistoryWriter {
       recording.settle()
       more = dropSome(sql, log, limits, now) || shrinkSome(sql)
       this.#commit()
-      if (!more) foldWal(sql, limits)
+      if (!more) foldWal(sql)
     })
     return more && !this.#failure
   }
@@ -165,11 +162,13 @@ export class HistoryWriter {
    */
   resume(objects: Iterable<ClusterObject>, now: Time, clockOffset = 0): boolean {
     if (!this.#failure) return true
-    const damaged = this.#failure.fault === 'corrupt'
+    const damaged = this.#failure.fault === 'corrupt' && existsSync(this.file)
     this.#failure = this.#reader = undefined
     this.#attempt(({ sql }) => {
-      sql.database.close()
+      // Windows cannot move an open file. A sound one stays readable until its successor is open.
+      if (damaged) sql.database.close()
       this.#recording = Recording.open(this.file, this.#origin, 'not-recording', damaged)
+      sql.database.close()
       this.#setAside = this.#recording.setAside ?? this.#setAside
     })
     this.#write((recording) => {
@@ -189,7 +188,7 @@ export class HistoryWriter {
   }
 
   #owe(key: string, write: (sql: Connection) => void): void {
-    this.#owed.set(key, write)
+    if (this.#owed.size < MOST_OWED || this.#owed.has(key)) this.#owed.set(key, write)
     this.#write(({ sql }) => write(sql))
   }
 
@@ -204,7 +203,7 @@ export class HistoryWriter {
 
   #commit(): void {
     this.#recording.commit()
-    if (this.#owed.size > 0) this.#owed.clear()
+    this.#owed.clear()
   }
 
   #attempt(run: (recording: Recording) => void): void {
@@ -213,7 +212,7 @@ export class HistoryWriter {
       run(this.#recording)
     } catch (error) {
       // Half a change must never be committed, whatever interrupted it.
-      this.#recording.sql.rollBack()
+      this.#recording.rollBack()
       this.#failure = asWriteFailure(error, this.file)
     }
   }

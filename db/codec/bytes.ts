@@ -27,10 +27,21 @@ export class ByteWriter {
     this.#length += bytes.copy(this.#buffer, this.#length)
   }
 
+  append(other: ByteWriter): void {
+    this.#reserve(other.#length)
+    // A loop beats Buffer's copy at the few bytes of a version.
+    for (let i = 0; i < other.#length; i++)
+      this.#buffer[this.#length++] = other.#buffer[i] as number
+  }
+
+  clear(): void {
+    this.#length = 0
+  }
+
   /** Empties the writer. The result is valid until the next write. */
   take(): Buffer {
     const written = this.#buffer.subarray(0, this.#length)
-    this.#length = 0
+    this.clear()
     return written
   }
 

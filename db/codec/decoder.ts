@@ -1,9 +1,9 @@
-import { LRUCache } from 'lru-cache'
 import type { ClusterObject, Time } from '../../engine/model/index.ts'
 import { internJson } from '../../engine/model/intern.ts'
 import { malformed } from '../errors.ts'
 import { ByteReader } from './bytes.ts'
 import { unpackUid, type Identity } from './identity.ts'
+import { Recent } from './recent.ts'
 import { Hole, HOLES, MAX_TEMPLATE_DEPTH, Slot } from './slots.ts'
 
 export type Decoded = [listed: boolean, clusterAt: Time, object: ClusterObject]
@@ -17,6 +17,8 @@ interface Reading {
 }
 
 type Fill = (reading: Reading) => unknown
+
+const NOBODY: Identity = { uid: '', name: '', subject: { uid: '', namespace: '', name: '' } }
 
 const seconds = (from: Reading): number => (from.seconds += from.bytes.signed()) * 1000
 const millis = (from: Reading): number => seconds(from) + from.bytes.unsigned()
@@ -82,48 +84,57 @@ function parse<T>(read: (json: string) => T, json: string): T {
   }
 }
 
+interface Cached<T> {
+  readonly value: T
+  readonly size: number
+}
+
+const sizeOf = (_id: number, { size }: Cached<unknown>): number => size + 100
+
 /** Dictionary ids are never reused, so what is cached here never goes stale. */
 export class Decoder {
   readonly #jsonOf: (id: number) => string
-  readonly #templates = new LRUCache<number, Fill>({ maxSize: 2 ** 21 })
-  readonly #values = new LRUCache<number, object | string>({ maxSize: 2 ** 24 })
+  readonly #templates = new Recent<number, Cached<Fill>>(2 ** 21, sizeOf)
+  readonly #values = new Recent<number, Cached<unknown>>(2 ** 25, sizeOf)
 
   constructor(jsonOf: (id: number) => string) {
     this.#jsonOf = jsonOf
   }
 
-  /** `onUse` hears of every dictionary entry that the encoder counted. */
-  decode(body: Buffer, identity: Identity, time: Time, onUse?: (id: number) => void): Decoded {
+  decode(body: Buffer, identity: Identity, time: Time): Decoded {
+    const bytes = new ByteReader(body)
+    const seconds = Math.floor(time / 1000)
+    const reading = { bytes, identity, entry: this.#value, seconds, decimal: 0 }
+    return this.#template(bytes.unsigned())(reading) as Decoded
+  }
+
+  /** Tells of every use of a dictionary entry that the encoder counted. */
+  visitEntries(body: Buffer, onUse: (id: number) => void): void {
     const bytes = new ByteReader(body)
     const template = bytes.unsigned()
-    onUse?.(template)
-    const entry = !onUse
-      ? this.#value
-      : (id: number): unknown => {
-          onUse(id)
-          return this.#value(id)
-        }
-    const reading = { bytes, identity, entry, seconds: Math.floor(time / 1000), decimal: 0 }
-    return this.#template(template)(reading) as Decoded
+    onUse(template)
+    const entry = (id: number): unknown => {
+      onUse(id)
+      return this.#value(id)
+    }
+    this.#template(template)({ bytes, identity: NOBODY, entry, seconds: 0, decimal: 0 })
   }
 
   #template(id: number): Fill {
-    let fill = this.#templates.get(id)
-    if (!fill) {
-      const json = this.#jsonOf(id)
-      fill = compile(parse(JSON.parse, json), 0)
-      this.#templates.set(id, fill, { size: json.length })
-    }
-    return fill
+    const cached = this.#templates.get(id)
+    if (cached) return cached.value
+    const json = this.#jsonOf(id)
+    const value = compile(parse(JSON.parse, json), 0)
+    this.#templates.set(id, { value, size: json.length })
+    return value
   }
 
   readonly #value = (id: number): unknown => {
-    let value = this.#values.get(id)
-    if (value === undefined) {
-      const json = this.#jsonOf(id)
-      value = parse<object | string>(json.startsWith('"') ? JSON.parse : internJson, json)
-      this.#values.set(id, value, { size: json.length + 64 })
-    }
+    const cached = this.#values.get(id)
+    if (cached) return cached.value
+    const json = this.#jsonOf(id)
+    const value = parse<unknown>(json.startsWith('"') ? JSON.parse : internJson, json)
+    this.#values.set(id, { value, size: json.length })
     return value
   }
 }

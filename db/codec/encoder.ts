@@ -1,9 +1,9 @@
-import { LRUCache } from 'lru-cache'
 import type { Change } from '../../engine/model/index.ts'
 import { isInterned, jsonOf } from '../../engine/model/intern.ts'
 import { ByteWriter } from './bytes.ts'
 import { packUid, type Identity } from './identity.ts'
 import { Hole, HOLES, MAX_TEMPLATE_DEPTH, Slot } from './slots.ts'
+import { Mark, TemplateSpeller } from './template.ts'
 
 // Hints by field name. They bear on size alone: any value of any field comes back exactly.
 const FEW_VALUES = new Set(
@@ -19,12 +19,19 @@ const DECIMAL = /^[1-9]\d{0,14}$/
 const NUMBERS = /(?<![\w-])\d{1,14}/g
 const SHORTEST_NAME = 4
 
+function isShared(value: object, key: string, depth: number): boolean {
+  if (depth < 2) return false
+  return (
+    depth >= MAX_TEMPLATE_DEPTH || (SHARED.has(key) && !Array.isArray(value)) || isInterned(value)
+  )
+}
+
 /** Turns a change into a template and the bytes of its slots: see slots.ts. */
 export class Encoder {
   readonly #idOf: (json: string) => number
   readonly #slots = new ByteWriter()
   readonly #body = new ByteWriter()
-  readonly #quoted = new LRUCache<string, string>({ max: 2000 })
+  readonly #template = new TemplateSpeller()
   #identity!: Identity
   #seconds = 0
   #decimal = 0
@@ -39,38 +46,39 @@ export class Encoder {
     this.#identity = identity
     this.#seconds = Math.floor(time / 1000)
     this.#decimal = 0
-    this.#slots.take()
-    const clusterAt = this.#number(change.clusterAt)
-    const template = `[${change.listed},${clusterAt},${this.#fields(change.object, 1)}]`
-    this.#body.unsigned(this.#idOf(template))
-    this.#body.bytes(this.#slots.take())
+    this.#slots.clear()
+    this.#template.restart()
+    this.#value([change.listed, change.clusterAt, change.object], '', 0)
+    this.#body.unsigned(this.#idOf(this.#template.text))
+    this.#body.append(this.#slots)
     return this.#body.take()
   }
 
-  /** Writes a value's slots, and gives its part of the template. */
-  #value(value: unknown, key: string, depth: number): string | number {
-    if (value === undefined) return Slot.undefined
-    if (typeof value === 'string') return this.#string(value, key)
-    if (typeof value === 'number') return this.#number(value)
-    if (typeof value !== 'object' || value === null) return JSON.stringify(value)
-    if (isInterned(value) || depth >= MAX_TEMPLATE_DEPTH) return this.#entry(jsonOf(value))
-    if (Array.isArray(value)) return `[${value.map((item) => this.#value(item, key, depth + 1))}]`
-    return SHARED.has(key) ? this.#entry(jsonOf(value)) : this.#fields(value, depth)
+  /** Writes a value's part of the template, and its slots. */
+  #value(value: unknown, key: string, depth: number): void {
+    const template = this.#template
+    if (value === undefined) template.add(Slot.undefined)
+    else if (typeof value === 'string') template.add(this.#string(value, key))
+    else if (typeof value === 'number') template.add(this.#number(value))
+    else if (typeof value !== 'object' || value === null) template.add(value as boolean | null)
+    else if (isShared(value, key, depth)) template.add(this.#entry(jsonOf(value)))
+    else if (Array.isArray(value)) this.#items(value, key, depth + 1)
+    else this.#fields(value as Record<string, unknown>, depth + 1)
   }
 
-  #fields(object: object, depth: number): string {
-    let template = ''
+  #items(items: readonly unknown[], key: string, depth: number): void {
+    this.#template.add(Mark.openArray)
+    for (const item of items) this.#value(item, key, depth)
+    this.#template.add(Mark.closeArray)
+  }
+
+  #fields(object: Record<string, unknown>, depth: number): void {
+    this.#template.add(Mark.openObject)
     for (const key in object) {
-      const part = this.#value((object as Record<string, unknown>)[key], key, depth + 1)
-      template += `${template ? ',' : ''}${this.#quote(key)}:${part}`
+      this.#template.add(key, true)
+      this.#value(object[key], key, depth)
     }
-    return `{${template}}`
-  }
-
-  #quote(text: string): string {
-    let quoted = this.#quoted.get(text)
-    if (quoted === undefined) this.#quoted.set(text, (quoted = JSON.stringify(text)))
-    return quoted
+    this.#template.add(Mark.closeObject)
   }
 
   #entry(json: string): number {
@@ -78,8 +86,9 @@ export class Encoder {
     return Slot.entry
   }
 
+  /** Gives the text itself, or the slot that stands for it. */
   #string(text: string, key: string): string | number {
-    if (text === '' || FEW_VALUES.has(key)) return this.#quote(text)
+    if (text === '' || FEW_VALUES.has(key)) return text
     const { uid, name, subject } = this.#identity
     if (text === uid) return Slot.uid
     if (text === name) return Slot.name

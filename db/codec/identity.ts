@@ -30,9 +30,9 @@ export function packUid(uid: string): Packed {
   return UUID.test(uid) ? Buffer.from(uid.replaceAll('-', ''), 'hex') : uid
 }
 
-const DIGITS = Buffer.from('0123456789abcdef')
+const DIGITS = [...Buffer.from('0123456789abcdef')]
 const DIGIT_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34]
-const uuidText = Buffer.alloc(36, '-')
+const uuidCodes = [...Buffer.alloc(36, '-')]
 
 /** Spelled in one piece: a string joined from slices takes several times the memory. */
 export function unpackUid(packed: Packed): string {
@@ -40,10 +40,10 @@ export function unpackUid(packed: Packed): string {
   for (let i = 0; i < 16; i++) {
     const byte = packed[i] as number
     const place = DIGIT_PLACES[i] as number
-    uuidText[place] = DIGITS[byte >> 4] as number
-    uuidText[place + 1] = DIGITS[byte & 15] as number
+    uuidCodes[place] = DIGITS[byte >> 4] as number
+    uuidCodes[place + 1] = DIGITS[byte & 15] as number
   }
-  return uuidText.toString('latin1')
+  return String.fromCharCode.apply(null, uuidCodes)
 }
 
 /** Recorders name an Event after its subject and the time in nanoseconds. */

@@ -52,7 +52,9 @@ export class Connection {
   #prepared(sql: string): Statement {
     let statement = this.statements.get(sql)
     if (!statement) {
-      statement = this.database.prepare(sql)
+      // Where a bare parameter could change its plan, SQLite prepares the statement again at every
+      // call, which costs ten times the query. A unary plus hides the parameter from the planner.
+      statement = this.database.prepare(sql.replace(/\?|@\w+/g, '+$&'))
       if (statement.reader) statement.raw()
       this.statements.set(sql, statement)
     }

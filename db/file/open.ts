@@ -83,6 +83,7 @@ export function openForWriting(file: string): Connection {
     database.pragma(`journal_size_limit = ${WAL_BYTES}`)
     database.pragma('wal_autocheckpoint = 2000')
     database.pragma('cache_size = -8000')
+    database.pragma('temp_store = MEMORY')
     // So that a row that is replaced leaves `sizes`.
     database.pragma('recursive_triggers = ON')
     return new Connection(database, file)

@@ -1,5 +1,5 @@
-import { LRUCache } from 'lru-cache'
 import { hashOf } from '../codec/identity.ts'
+import { Recent } from '../codec/recent.ts'
 import { malformed } from '../errors.ts'
 import type { Connection } from '../file/connection.ts'
 
@@ -12,10 +12,7 @@ export function entryJson(sql: Connection, id: number): string {
 /** Stores each distinct JSON text once, for as long as some version uses it. */
 export class DictionaryWriter {
   readonly #sql: Connection
-  readonly #ids = new LRUCache<string, number>({
-    maxSize: 2 ** 23,
-    sizeCalculation: (_id, json) => json.length + 64
-  })
+  readonly #ids = new Recent<string, number>(2 ** 24, (json) => json.length + 100)
   /** Counts reach the disk once a transaction, however many versions share an entry. */
   readonly #uses = new Map<number, number>()
   #lastId: number
@@ -38,15 +35,20 @@ export class DictionaryWriter {
   settle(): void {
     for (const [id, change] of this.#uses) {
       this.#sql.run('UPDATE dictionary SET uses = uses + ? WHERE id = ?', change, id)
-      if (change >= 0) continue
-      const unused = this.#sql.value<string>(
-        'DELETE FROM dictionary WHERE id = ? AND uses = 0 RETURNING json',
-        id
-      )
-      if (unused !== undefined) this.#ids.delete(unused)
+      if (change < 0) this.#dropIfUnused(id)
     }
     this.#uses.clear()
     this.#sql.run('UPDATE state SET lastEntry = ?', this.#lastId)
+  }
+
+  #dropIfUnused(id: number): void {
+    const json = this.#sql.value<string>(
+      'SELECT json FROM dictionary WHERE id = ? AND uses = 0',
+      id
+    )
+    if (json === undefined) return
+    this.#sql.run('DELETE FROM dictionary WHERE id = ?', id)
+    this.#ids.delete(json)
   }
 
   #count(id: number, change: number): void {

@@ -6,7 +6,14 @@ import { readState } from '../tables/state.ts'
 import { aliveAt, checkpointIsDue, writeCheckpoint } from './alive.ts'
 import { LARGEST_DISORDER_MS, timeOf } from './clock.ts'
 import { DictionaryWriter } from './dictionary.ts'
-import { beginObject, continueObject, forgetObject, hasVersions, nameHolder } from './objects.ts'
+import {
+  beginObject,
+  continueObject,
+  forgetObjects,
+  hasVersions,
+  isNewName,
+  nameHolder
+} from './objects.ts'
 import { BATCH, Versions } from './versions.ts'
 
 /** Appends changes to the log and drops them from its start, inside the caller's transaction. */
@@ -41,22 +48,24 @@ export class LogWriter {
   /** As in a Snapshot, a new uid under a live name ends the object that held it, once. */
   record(change: Change): void {
     const { object, deleted } = change
-    if (object.kind !== 'Event' && this.liveVersion(object) === undefined) {
+    const arrives = object.kind !== 'Event' && this.liveVersion(object) === undefined
+    const newName = arrives && isNewName(this.#sql, object)
+    if (arrives && !newName) {
       if (deleted && hasVersions(this.#sql, object)) return
       const holder = deleted ? undefined : nameHolder(this.#sql, object)
       const last = holder === undefined ? undefined : this.versions.one(holder)
       if (last) this.#next({ ...change, object: last.object, deleted: true, listed: true })
     }
-    this.#next(change)
+    this.#next(change, newName)
   }
 
   /** Stores a change under a sequence of the caller's, which is higher than any before. */
-  append(change: Change, sequence: number, time: Time): void {
+  append(change: Change, sequence: number, time: Time, newName = false): void {
     const { object, deleted } = change
     const live = this.liveVersion(object)
     const { id, identity, previous } =
       live === undefined
-        ? beginObject(this.#sql, object, sequence)
+        ? beginObject(this.#sql, object, sequence, newName)
         : continueObject(this.#sql, object, sequence, live)
     this.#sql.run(
       'INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?)',
@@ -94,18 +103,20 @@ export class LogWriter {
 
   /** Moves the horizon: drops every version that was no longer true after the change `to`. */
   dropUpTo(horizon: number, to: number): void {
-    const changes = this.#sql.rows<[number, number, number | null, number]>(
-      `SELECT sequence, object, sequence - back, deleted FROM versions
-      WHERE sequence > ? AND sequence <= ?`,
-      horizon,
-      to
+    const span = 'FROM versions WHERE sequence > @horizon AND sequence <= @to'
+    const ended = this.#sql.column<number>(`SELECT object ${span} AND deleted`, { horizon, to })
+    const dead = this.#sql.column<number>(
+      `SELECT sequence FROM versions WHERE sequence IN (
+        SELECT sequence - back ${span} UNION ALL SELECT sequence ${span} AND deleted
+      )`,
+      { horizon, to }
     )
-    for (const [sequence, object, previous, deleted] of changes) {
-      if (previous !== null) this.#drop(previous)
-      if (!deleted) continue
-      this.#drop(sequence)
-      forgetObject(this.#sql, object, sequence)
-    }
+    this.versions.visitEntries(dead, this.#dictionary.release)
+    this.#sql.run(
+      'DELETE FROM versions WHERE sequence IN (SELECT value FROM json_each(?))',
+      JSON.stringify(dead)
+    )
+    forgetObjects(this.#sql, ended)
     this.#sql.run('DELETE FROM checkpoints WHERE sequence < ?', to)
     this.#sql.run('DELETE FROM clock_steps WHERE sequence <= ?', to)
     this.#sql.run('UPDATE state SET horizon = ?', to)
@@ -117,16 +128,11 @@ export class LogWriter {
     this.#sql.run('UPDATE state SET sequence = ?', this.#sequence)
   }
 
-  #next(change: Change): void {
+  #next(change: Change, newName = false): void {
     const behind = this.#time - change.observedAt
     const time = behind > 0 && behind <= LARGEST_DISORDER_MS ? this.#time : change.observedAt
-    this.append(change, this.#sequence + 1, time)
+    this.append(change, this.#sequence + 1, time, newName)
     this.checkpointIfDue()
-  }
-
-  #drop(sequence: number): void {
-    this.versions.one(sequence, this.#dictionary.release)
-    this.#sql.run('DELETE FROM versions WHERE sequence = ?', sequence)
   }
 
   #setAlive(kind: Kind, uid: string, sequence: number | undefined): void {

@@ -85,13 +85,24 @@ function beginEvent(sql: Connection, event: ClusterEvent, sequence: number): Obj
   return { id, identity: { uid, name, subject }, previous: null }
 }
 
+/** Most new objects have a name that was never seen, which rules out every other look-up. */
+export function isNewName(sql: Connection, { kind, namespace, name }: ClusterObject): boolean {
+  const query = 'SELECT 1 FROM objects WHERE kind = ? AND namespace = ? AND name = ?'
+  return !sql.row(query, kind, namespace.toWellFormed(), name.toWellFormed())
+}
+
 /** Makes `sequence` the last version of an object that is not alive. */
-export function beginObject(sql: Connection, object: ClusterObject, sequence: number): ObjectRow {
+export function beginObject(
+  sql: Connection,
+  object: ClusterObject,
+  sequence: number,
+  newName: boolean
+): ObjectRow {
   if (object.kind === 'Event') return beginEvent(sql, object, sequence)
   const subject = storable(object)
   const { uid, namespace, name } = subject
   const [owner, node] = keysOf(object)
-  const known = findNamed(sql, object.kind, subject)
+  const known = newName ? undefined : findNamed(sql, object.kind, subject)
   const [id, previous] = known ?? [lastIdAt(sequence), null]
   if (known) {
     sql.run(
@@ -143,19 +154,23 @@ export function nameHolder(sql: Connection, object: ClusterObject): number | und
   )
 }
 
-/** After an object's deletion is pruned. Its row stays while an Event needs it for a subject. */
-export function forgetObject(sql: Connection, id: number, deletion: number): void {
-  const row = sql.row<[Key]>(
-    `UPDATE objects SET first = NULL, last = NULL, owner = NULL, node = NULL
-    WHERE id = ? AND last = ? RETURNING subject`,
-    id,
-    deletion
+/** After objects' deletions are pruned. A row stays while an Event needs it for a subject. */
+export function forgetObjects(sql: Connection, ids: readonly number[]): void {
+  const ended = `id IN (SELECT value FROM json_each(?))
+    AND NOT EXISTS (SELECT 1 FROM versions WHERE sequence = last)`
+  const list = JSON.stringify(ids)
+  const subjects = sql.column<number>(
+    `SELECT DISTINCT +subject FROM objects NOT INDEXED WHERE ${ended} AND subject IS NOT NULL`,
+    list
   )
-  for (const each of row ? [id, row[0]] : []) {
-    sql.run(
-      `DELETE FROM objects WHERE id = @each AND last IS NULL
-      AND NOT EXISTS (SELECT 1 FROM objects WHERE subject = @each)`,
-      { each }
-    )
-  }
+  sql.run(`DELETE FROM objects NOT INDEXED WHERE ${ended} AND kind IS NULL`, list)
+  sql.run(
+    `UPDATE objects SET first = NULL, last = NULL, owner = NULL, node = NULL WHERE ${ended}`,
+    list
+  )
+  sql.run(
+    `DELETE FROM objects WHERE id IN (SELECT value FROM json_each(?)) AND last IS NULL
+    AND NOT EXISTS (SELECT 1 FROM objects e WHERE e.subject = objects.id)`,
+    JSON.stringify(ids.concat(subjects))
+  )
 }

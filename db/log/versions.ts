@@ -13,6 +13,7 @@ const COLUMNS = `${IDENTITY_COLUMNS}, v.sequence, v.deleted, v.time, v.body`
 const ONE = `SELECT ${COLUMNS} FROM versions v ${WITH_OBJECT} WHERE v.sequence = ?`
 const MANY = `SELECT ${COLUMNS} FROM json_each(?) j
   CROSS JOIN versions v ON v.sequence = j.value ${WITH_OBJECT}`
+const BODIES = 'SELECT v.body FROM json_each(?) j CROSS JOIN versions v ON v.sequence = j.value'
 const SPAN = `SELECT ${COLUMNS} FROM versions v ${WITH_OBJECT}
   WHERE v.sequence > @after AND v.sequence <= @last
   AND (@kinds IS NULL OR coalesce(o.kind, 'Event') IN (SELECT value FROM json_each(@kinds)))
@@ -40,9 +41,9 @@ export class Versions {
     this.#decoder = new Decoder((id) => entryJson(sql, id))
   }
 
-  one(sequence: number, onUse?: (entry: number) => void): RecordedChange | undefined {
+  one(sequence: number): RecordedChange | undefined {
     const row = this.sql.row<Row>(ONE, sequence)
-    return row && this.#decode(row, onUse)
+    return row && this.#decode(row)
   }
 
   /** In the order given. All must exist. */
@@ -81,9 +82,15 @@ export class Versions {
     return previous === undefined ? undefined : this.one(previous)
   }
 
-  #decode(row: Row, onUse?: (entry: number) => void): RecordedChange {
+  /** Tells of each use of a dictionary entry by these versions. */
+  visitEntries(sequences: readonly number[], onUse: (entry: number) => void): void {
+    const bodies = this.sql.column<Buffer>(BODIES, JSON.stringify(sequences))
+    for (const body of bodies) this.#decoder.visitEntries(body, onUse)
+  }
+
+  #decode(row: Row): RecordedChange {
     const observedAt = row[7]
-    const decoded = this.#decoder.decode(row[8], unpackIdentity(row), observedAt, onUse)
+    const decoded = this.#decoder.decode(row[8], unpackIdentity(row), observedAt)
     return {
       object: decoded[2],
       deleted: row[6] === 1,

@@ -1,0 +1,39 @@
+/**
+ * A cache of bounded weight that forgets the half used least lately. A hit is one Map lookup:
+ * keeping an exact order, as lru-cache does, took a tenth of the time of recording.
+ */
+export class Recent<Key, Value> {
+  readonly #half: number
+  readonly #weigh: (key: Key, value: Value) => number
+  #young = new Map<Key, Value>()
+  #old = new Map<Key, Value>()
+  #weight = 0
+
+  constructor(maxWeight: number, weigh: (key: Key, value: Value) => number) {
+    this.#half = maxWeight / 2
+    this.#weigh = weigh
+  }
+
+  get(key: Key): Value | undefined {
+    const young = this.#young.get(key)
+    if (young !== undefined) return young
+    const old = this.#old.get(key)
+    if (old !== undefined) this.set(key, old)
+    return old
+  }
+
+  set(key: Key, value: Value): void {
+    if (this.#weight > this.#half) {
+      this.#old = this.#young
+      this.#young = new Map()
+      this.#weight = 0
+    }
+    this.#young.set(key, value)
+    this.#weight += this.#weigh(key, value)
+  }
+
+  delete(key: Key): void {
+    this.#young.delete(key)
+    this.#old.delete(key)
+  }
+}
