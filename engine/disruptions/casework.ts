@@ -6,7 +6,7 @@ import { addEvidence, caseTime, update, type Case, type Cases } from './cases.ts
 import { markEmptiedNode } from './drains.ts'
 import { judge } from './judge.ts'
 import { nodeEventEvidence, nodeEvidence, removalEvidence } from './node-evidence.ts'
-import { Owners, workloadOf } from './owners.ts'
+import { Owners, workloadRef } from './owners.ts'
 import { endingOf, factsOf, podEvidence, type PodChange } from './pod-evidence.ts'
 import { Preemptors } from './preemptors.ts'
 import { PressureWatch } from './pressure-watch.ts'
@@ -58,7 +58,7 @@ export class Casework {
     held.pod = pod
     update(held, {
       node: before.node ?? pod.nodeName ?? null,
-      workload: before.workload ?? workloadOf(pod, seen.snapshot),
+      workload: before.workload ?? workloadRef(pod, seen.snapshot),
       facts: before.facts ?? factsOf(pod, seen),
       ending: endingOf(before.ending, change, seen)
     })

@@ -4,8 +4,10 @@ import type { Actor, Cause, Evidence } from './record.ts'
 export interface Claim {
   readonly cause: Cause
   readonly actor?: Actor
-  /** The kubelet reports what it did. The others report an intent, which may come to nothing. */
+  /** The kubelet reports what it did. Most others report an intent, which may come to nothing. */
   readonly byKubelet?: true
+  /** Written only once the pod has been deleted. */
+  readonly afterwards?: true
 }
 
 type Words = Pick<Evidence, 'source' | 'reason' | 'message' | 'action'>
@@ -76,12 +78,16 @@ function conditionClaim({ reason, message }: Words): Claim {
 function eventClaim(words: Words): Claim | undefined {
   const { reason, message, action } = words
   if (action === 'Descheduled' || message.includes('by sigs.k8s.io/descheduler')) {
-    return / failed\b/.test(message) ? undefined : { cause: 'eviction-api', actor: 'descheduler' }
+    return / failed\b/.test(message)
+      ? undefined
+      : { cause: 'eviction-api', actor: 'descheduler', afterwards: true }
   }
   switch (reason) {
     case 'Preempted':
       // That victim had no node yet: it goes back to the queue, and is not deleted.
-      return message.includes('in kube-scheduler memory') ? undefined : { cause: 'preemption' }
+      return message.includes('in kube-scheduler memory')
+        ? undefined
+        : { cause: 'preemption', afterwards: true }
     case 'TaintManagerEviction':
     case 'DeviceTaintManagerEviction':
       return message.includes('Marking for deletion') ? { cause: 'taint' } : undefined
@@ -94,7 +100,8 @@ function eventClaim(words: Words): Claim | undefined {
         ? { cause: 'node-removed', actor: 'karpenter' }
         : undefined
     case 'Evicted':
-      if (/(^|: )Evicted pod/.test(message)) return { cause: 'eviction-api', actor: 'karpenter' }
+      if (/(^|: )Evicted pod/.test(message))
+        return { cause: 'eviction-api', actor: 'karpenter', afterwards: true }
   }
   return causeOfReason(reason) && statusClaim(words)
 }

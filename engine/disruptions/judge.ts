@@ -36,7 +36,8 @@ function cameLate({ evidence }: Backed, { ending }: Incident): boolean {
 function tookEffect(claim: Backed, incident: Incident): boolean {
   const { ending, facts } = incident
   if (claim.byKubelet || facts === null) return true
-  if (!ending || ending.spent || cameLate(claim, incident)) return false
+  if (!ending) return claim.afterwards === true
+  if (ending.spent || cameLate(claim, incident)) return false
   if (!ending.deleted && claim.evidence.source !== 'condition') return false
   const stoppedAt = ending.stoppedAt ?? ending.vanished?.from ?? -Infinity
   return (claim.evidence.at ?? Infinity) > stoppedAt - INTENT_LIFE_MILLIS

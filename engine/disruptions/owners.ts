@@ -1,7 +1,7 @@
 // Tells a controller's own deletions (a rollout, a scale-down) from disruptions.
 import QuickLRU from 'quick-lru'
-import { WORKLOAD_KINDS } from '../model/index.ts'
-import type { ClusterObject, OwnerRef, Pod, Time, Workload, WorkloadKind } from '../model/index.ts'
+import { isWorkloadKind, workloadOf } from '../explain/owners.ts'
+import type { ClusterObject, OwnerRef, Pod, Time, Workload } from '../model/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
 import { MOST_OPEN } from './cases.ts'
 import type { Evidence, WorkloadRef } from './record.ts'
@@ -9,10 +9,6 @@ import type { Sighting } from './sighting.ts'
 
 /** How long after it shrank an owner's deletions are taken for its own. */
 const SHRINK_MILLIS = 30_000
-
-function isWorkloadKind(kind: string): kind is WorkloadKind {
-  return WORKLOAD_KINDS.includes(kind as WorkloadKind)
-}
 
 export function isWorkload(object: ClusterObject): object is Workload {
   return isWorkloadKind(object.kind)
@@ -23,14 +19,9 @@ function find(owner: OwnerRef, snapshot: Snapshot): Workload | undefined {
 }
 
 /** The Deployment rather than its ReplicaSet, and the CronJob rather than its Job. */
-export function workloadOf(pod: Pod, snapshot: Snapshot): WorkloadRef | null {
-  if (!pod.owner || pod.mirror) return null
-  const parent = find(pod.owner, snapshot)
-  const { kind, name } = parent?.owner ?? pod.owner
-  const suffix = `-${pod.labels['pod-template-hash']}`
-  return !parent && kind === 'ReplicaSet' && name.endsWith(suffix)
-    ? { kind: 'Deployment', name: name.slice(0, -suffix.length) }
-    : { kind, name }
+export function workloadRef(pod: Pod, snapshot: Snapshot): WorkloadRef | null {
+  const workload = workloadOf(snapshot, pod)
+  return workload && { kind: workload.kind, name: workload.name }
 }
 
 export function controllerFact(message: string, at: Time | null): Evidence {

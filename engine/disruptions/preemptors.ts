@@ -2,6 +2,7 @@
 import QuickLRU from 'quick-lru'
 import { conditionOf, podKey, type Pod, type Time } from '../model/index.ts'
 import { caseTime, MOST_OPEN, update, type Case } from './cases.ts'
+import { workloadRef } from './owners.ts'
 import type { Evidence, Preemptor } from './record.ts'
 import { lookingBack, type Sighting } from './sighting.ts'
 
@@ -38,6 +39,7 @@ function withPod(preemptor: Preemptor, pod: Pod, gone: boolean, seen: Sighting):
     ...preemptor,
     pod: podKey(pod),
     uid: pod.uid,
+    workload: workloadRef(pod, seen.snapshot),
     priority: pod.spec.priority ?? 0,
     priorityClass: pod.spec.priorityClassName ?? null,
     landedOn: pod.nodeName ?? null,
@@ -48,7 +50,7 @@ function withPod(preemptor: Preemptor, pod: Pod, gone: boolean, seen: Sighting):
 
 function unseen(named: Named, inferred: boolean): Preemptor {
   const unknown = { priority: null, priorityClass: null, landedOn: null, landedAt: null }
-  return { ...named, ...unknown, inferred, abandoned: false }
+  return { ...named, ...unknown, workload: null, inferred, abandoned: false }
 }
 
 /** A pod that is known by name only must not be taken for a later one of that name. */

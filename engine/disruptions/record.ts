@@ -80,6 +80,7 @@ export interface Preemptor {
   readonly uid: string | null
   /** Named by no event, and taken from the pod nominated to the victim's node. */
   readonly inferred: boolean
+  readonly workload: WorkloadRef | null
   readonly priority: number | null
   readonly priorityClass: string | null
   readonly landedOn: string | null

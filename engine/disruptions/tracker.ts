@@ -10,7 +10,7 @@ import { nodeEvidence, removalEvidence, tellsOfNode } from './node-evidence.ts'
 import { REPORT_LAG_MILLIS, WATCH_SKEW_MILLIS } from './node-evidence.ts'
 import { PRESSURES, stateSamples } from './node-states.ts'
 import { newOomKills, oomRecord } from './oom.ts'
-import { controllerFact, isWorkload, workloadOf } from './owners.ts'
+import { controllerFact, isWorkload, workloadRef } from './owners.ts'
 import { eventEvidence, factsOf, nodeNamedBy, podDeletedIn, podEvidence } from './pod-evidence.ts'
 import type { Disruption, Evidence } from './record.ts'
 import { lookingBack, sightingOf, type Sighting } from './sighting.ts'
@@ -113,7 +113,7 @@ export class DisruptionTracker {
     const incident = {
       ...newIncident(pod, pod.uid, seen.now, seen),
       node: pod.nodeName ?? null,
-      workload: workloadOf(pod, seen.snapshot),
+      workload: workloadRef(pod, seen.snapshot),
       facts: factsOf(pod, seen)
     }
     const stored = seen.watched ? [] : (this.#stored?.about(pod.namespace, pod.name) ?? [])

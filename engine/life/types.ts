@@ -1,6 +1,6 @@
-import type { Between } from '../disruptions/record.ts'
+import type { Between, Disruption } from '../disruptions/record.ts'
 import type { DisruptionRow } from '../disruptions/views.ts'
-import type { Gap, Time } from '../model/index.ts'
+import type { ClusterEvent, Gap, Pod, RecordedChange, Time } from '../model/index.ts'
 
 export const STAGES = [
   'queue',
@@ -66,4 +66,21 @@ export interface PodLife {
   readonly disruptions: readonly DisruptionRow[]
   readonly gaps: readonly Gap[]
   readonly notes: readonly string[]
+}
+
+/** What history holds of one pod, each list oldest first. */
+export interface LifeSource {
+  readonly pod: string
+  readonly uid: string | null
+  readonly versions: readonly RecordedChange<Pod>[]
+  /** Every version of each event about it. */
+  readonly events: readonly RecordedChange<ClusterEvent>[]
+  /** The Preempted events that name it as the preemptor. */
+  readonly preemptions: readonly RecordedChange<ClusterEvent>[]
+  /** Its owner's events at about the time that it was deleted. */
+  readonly ownerEvents: readonly ClusterEvent[]
+  readonly records: readonly Disruption[]
+  readonly gaps: readonly Gap[]
+  /** Tells what changed in the cluster after one sequence number, up to another. */
+  changesBetween(after: number, upTo: number): string[]
 }

@@ -1,0 +1,87 @@
+import type { HistoryReader } from '../../../db/index.ts'
+import { deletionAskedAt } from '../../../engine/disruptions/pod-evidence.ts'
+import { BerthError } from '../../../engine/errors.ts'
+import { describeChanges } from '../../../engine/life/cluster-changes.ts'
+import { lifeOf } from '../../../engine/life/index.ts'
+import { localTime } from '../../../engine/life/steps.ts'
+import type { PodLife } from '../../../engine/life/types.ts'
+import { podKey } from '../../../engine/model/index.ts'
+import type { ClusterEvent, Pod, RecordedChange, Time } from '../../../engine/model/index.ts'
+import type { QuestionContext } from '../context.ts'
+
+/** The change that sets off a retry comes just before it, so only the latest are read. */
+const MOST_CHANGES_READ = 1000
+const OWNER_EVENT_MILLIS = 10_000
+
+/** Undefined at the last moment recorded: a node's clock may have dated things after it. */
+export function untilOf({ history, now }: QuestionContext): Time | undefined {
+  return now < (history.range()?.to ?? now) ? now : undefined
+}
+
+function changesBefore(history: HistoryReader, pod: Pod, after: number, upTo: number): string[] {
+  const start = Math.max(after, upTo - MOST_CHANGES_READ)
+  const told = describeChanges(
+    history.changesBetween(start, upTo - 1),
+    pod,
+    ({ sequence }) => history.versionBefore(sequence)?.object
+  )
+  return start > after ? [...told, `Only the last ${MOST_CHANGES_READ} changes were read.`] : told
+}
+
+function ownerEvents(
+  history: HistoryReader,
+  versions: readonly RecordedChange<Pod>[]
+): ClusterEvent[] {
+  const deletion = versions.find(({ object }) => object.deletionAt !== undefined)
+  const owner = deletion?.object.owner
+  if (!deletion || !owner) return []
+  const time = localTime(deletion, deletionAskedAt(deletion.object) ?? deletion.clusterAt)
+  const period = { from: time - OWNER_EVENT_MILLIS, to: deletion.observedAt + OWNER_EVENT_MILLIS }
+  return history
+    .eventsAbout(
+      { ...owner, namespace: deletion.object.namespace },
+      { ...period, everyVersion: true }
+    )
+    .map(({ object }) => object)
+}
+
+export function podLife(
+  context: QuestionContext,
+  wanted: { namespace: string; name: string; uid?: string }
+): PodLife {
+  const { history } = context
+  const { namespace, name } = wanted
+  const to = untilOf(context)
+  const named = history.disruptions({ namespace, name, uid: wanted.uid, to, limit: 100 })
+  const uid =
+    wanted.uid ??
+    history.pods({ namespace, name, to, limit: 1 })[0]?.object.uid ??
+    named[0]?.uid ??
+    undefined
+  const versions = uid ? history.versionsOf<Pod>(uid, { to }) : []
+  const events = history.eventsAbout(
+    { kind: 'Pod', namespace, name, uid },
+    { to, everyVersion: true }
+  )
+  const records = named.filter((record) => record.uid === (uid ?? null)).reverse()
+  if (versions.length + events.length + records.length === 0) {
+    throw new BerthError('not-found', `Nothing is recorded of the pod ${podKey(wanted)}.`)
+  }
+  const [first, last] = [versions[0], versions.at(-1)]
+  const bornAt = first
+    ? localTime(first, first.object.createdAt ?? first.clusterAt)
+    : records[0]?.time
+  return lifeOf({
+    pod: podKey(wanted),
+    uid: uid ?? null,
+    versions,
+    events,
+    preemptions: (uid ? history.eventsRelatedTo(uid, { to }) : []).filter(
+      ({ object }) => object.reason === 'Preempted'
+    ),
+    ownerEvents: ownerEvents(history, versions),
+    records,
+    gaps: history.gaps(bornAt ?? context.now, last?.deleted ? last.observedAt : context.now),
+    changesBetween: (after, upTo) => (last ? changesBefore(history, last.object, after, upTo) : [])
+  })
+}

@@ -1,0 +1,108 @@
+// What changed in a cluster between two attempts, of the things that can make the scheduler retry.
+import { isFinished, podKey } from '../model/index.ts'
+import type { ClusterObject, Node, Pod, RecordedChange } from '../model/index.ts'
+import { formatTaint } from '../selectors/index.ts'
+import { sameValue } from '../trim/index.ts'
+
+const MOST_SENTENCES = 6
+const MOST_NAMED = 3
+
+export type VersionBefore = (change: RecordedChange) => ClusterObject | undefined
+
+function nodeChanges(node: Node, before: Node | undefined): string[] {
+  if (!before) return ['was added']
+  const [then, now] = [before.taints.map(formatTaint), node.taints.map(formatTaint)]
+  const notCordon = (taint: string): boolean =>
+    !taint.startsWith('node.kubernetes.io/unschedulable')
+  return [
+    node.unschedulable !== before.unschedulable &&
+      (node.unschedulable ? 'was cordoned' : 'was uncordoned'),
+    ...now
+      .filter((taint) => notCordon(taint) && !then.includes(taint))
+      .map((taint) => `gained the taint ${taint}`),
+    ...then
+      .filter((taint) => notCordon(taint) && !now.includes(taint))
+      .map((taint) => `lost the taint ${taint}`),
+    !sameValue(node.labels, before.labels) && 'was relabelled',
+    !sameValue(node.allocatable, before.allocatable) && 'changed its allocatable resources'
+  ].filter((words) => words !== false)
+}
+
+function ownChanges(pod: Pod, before: Pod | undefined): string[] {
+  if (!before) return []
+  return [
+    !sameValue(pod.spec.tolerations, before.spec.tolerations) && "The pod's tolerations changed.",
+    !sameValue(pod.spec.containers, before.spec.containers) && "The pod's containers changed.",
+    !sameValue(pod.labels, before.labels) && "The pod's labels changed."
+  ].filter((words) => words !== false)
+}
+
+function claimsOf(pod: Pod): string[] {
+  return (pod.spec.volumes ?? []).map(
+    ({ name, persistentVolumeClaim }) => persistentVolumeClaim?.claimName ?? `${pod.name}-${name}`
+  )
+}
+
+function sentencesOn(change: RecordedChange, pod: Pod, versionBefore: VersionBefore): string[] {
+  const { object, deleted } = change
+  switch (object.kind) {
+    case 'Node': {
+      const what = deleted
+        ? ['was removed']
+        : nodeChanges(object, versionBefore(change) as Node | undefined)
+      return what.map((words) => `Node ${object.name} ${words}.`)
+    }
+    case 'Pod':
+      return object.uid === pod.uid
+        ? ownChanges(object, versionBefore(change) as Pod | undefined)
+        : []
+    case 'PersistentVolumeClaim':
+      if (object.namespace !== pod.namespace || !claimsOf(pod).includes(object.name)) return []
+      return [
+        `Its claim ${object.name} ${deleted ? 'was deleted' : `became ${object.phase ?? 'Pending'}`}.`
+      ]
+    case 'PersistentVolume':
+    case 'StorageClass':
+      if (claimsOf(pod).length === 0 || deleted || versionBefore(change)) return []
+      return [`${object.kind} ${object.name} was added.`]
+    default:
+      return []
+  }
+}
+
+function freedRoom(change: RecordedChange, versionBefore: VersionBefore): boolean {
+  const { object, deleted } = change
+  if (object.kind !== 'Pod' || !object.nodeName) return false
+  if (!isFinished(object)) return deleted
+  const before = versionBefore(change)
+  return before?.kind === 'Pod' && !isFinished(before)
+}
+
+function departures(pods: readonly Pod[]): string[] {
+  if (pods.length === 0) return []
+  const named = pods.slice(-MOST_NAMED).map((pod) => `${podKey(pod)} left ${pod.nodeName}`)
+  const more = pods.length - named.length
+  return [`${named.join(', ')}${more > 0 ? `, and ${more} more left their nodes` : ''}.`]
+}
+
+/** A list shows no moment of change, and a first list would show everything as new. */
+export function describeChanges(
+  changes: Iterable<RecordedChange>,
+  pod: Pod,
+  versionBefore: VersionBefore
+): string[] {
+  const sentences = new Set<string>()
+  const left: Pod[] = []
+  for (const change of changes) {
+    if (change.listed) continue
+    if (freedRoom(change, versionBefore)) left.push(change.object as Pod)
+    for (const sentence of sentencesOn(change, pod, versionBefore)) sentences.add(sentence)
+  }
+  const latest = [...sentences].slice(-MOST_SENTENCES)
+  const more = sentences.size - latest.length
+  return [
+    ...(more > 0 ? [`${more} earlier changes to nodes and storage.`] : []),
+    ...latest,
+    ...departures(left)
+  ]
+}

@@ -1,0 +1,96 @@
+// A pod's whole life, from what history holds of it.
+import { rowOf } from '../disruptions/episodes.ts'
+import { CAUSE_LABELS } from '../disruptions/labels.ts'
+import { podDeletedIn } from '../disruptions/pod-evidence.ts'
+import { attemptsOf } from './attempts.ts'
+import { eventSteps, preemptionSteps } from './event-steps.ts'
+import { podSteps } from './pod-steps.ts'
+import { stagesOf } from './stages.ts'
+import { step } from './steps.ts'
+import type { LifeSource, LifeStep, PodLife, StepKind } from './types.ts'
+
+const MOST_STEPS = 200
+
+/** Watches arrive out of step and API times are whole seconds, so cause must outrank time. */
+const PHASES: readonly (readonly StepKind[])[] = [
+  ['created'],
+  ['gated', 'ungated'],
+  ['attempt', 'preempted-others', 'nominated', 'nomination-lost'],
+  ['bound'],
+  ['pulling', 'pulled', 'started', 'waiting', 'restarted', 'ready', 'stopping', 'ended'],
+  ['removed']
+]
+const KIND_ORDER = PHASES.flat()
+
+function inOrder(a: LifeStep, b: LifeStep): number {
+  const phase = ({ kind }: LifeStep): number => PHASES.findIndex((kinds) => kinds.includes(kind))
+  const coarse = a.stage === 'kubelet' && Math.abs(a.time - b.time) < 1000
+  const byKind = KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind)
+  const pull = ({ kind }: LifeStep): boolean => kind === 'pulling' || kind === 'pulled'
+  return (
+    phase(a) - phase(b) ||
+    (coarse && (pull(a) || pull(b)) ? byKind : 0) ||
+    a.time - b.time ||
+    byKind
+  )
+}
+
+/** Says why the pod ended, on the step that tells that it did. */
+function withCause(steps: readonly LifeStep[], source: LifeSource): readonly LifeStep[] {
+  const end = steps.find(({ kind }) => kind === 'stopping' || kind === 'ended')
+  const record = source.records.find(({ cause }) => cause !== 'oom-kill')
+  if (record) {
+    const told = step(
+      end?.kind ?? 'ended',
+      end && !end.between ? end : record,
+      CAUSE_LABELS[record.cause],
+      {
+        detail: [record.summary, end?.kind === 'stopping' && end.detail].filter(Boolean).join(' '),
+        problem: true
+      }
+    )
+    return [...steps.filter((each) => each !== end), told]
+  }
+  const name = source.versions[0]?.object.name
+  const owner = source.ownerEvents.find((event) => podDeletedIn(event) === name)?.regarding
+  const title = owner && `Deleted by ${owner.kind} ${owner.name}, in a rollout or scale-down`
+  return steps.map((each) => (title && each.kind === 'stopping' ? { ...each, title } : each))
+}
+
+function notesOn({ versions }: LifeSource, steps: readonly LifeStep[]): string[] {
+  const [first] = versions
+  return [
+    !first && 'Berth holds no version of this pod, only events and records about it.',
+    !!first?.listed &&
+      'Berth first saw this pod in a list, so its earlier steps come from its own timestamps and from events that had not expired.',
+    steps.some(({ kind }) => kind === 'attempt') &&
+      'The scheduler reports repeated attempts late or not at all, so there may have been more.',
+    steps.length > MOST_STEPS && `${steps.length - MOST_STEPS} steps in the middle are left out.`
+  ].filter((note) => note !== false)
+}
+
+export function lifeOf(source: LifeSource): PodLife {
+  const { pod, uid, versions, records, gaps } = source
+  const attempts = attemptsOf(source)
+  const bound = versions.find(({ object }) => object.nodeName)
+  const own = podSteps(source).map((each) =>
+    each.kind === 'bound' && bound && attempts.sequence !== undefined
+      ? { ...each, changes: source.changesBetween(attempts.sequence, bound.sequence) }
+      : each
+  )
+  const all = [...own, ...attempts.steps, ...preemptionSteps(source), ...eventSteps(source)]
+  const steps = withCause(all, source).toSorted(inOrder)
+  const bypassed =
+    !!bound && bound === versions[0] && (!bound.listed || bound.object.mirror === true)
+  return {
+    pod,
+    uid,
+    node: bound?.object.nodeName ?? records[0]?.node ?? null,
+    steps: steps.toSpliced(MOST_STEPS / 2, Math.max(0, steps.length - MOST_STEPS)),
+    // With only a record left, the stages that the pod passed are not known.
+    stages: all.length > 0 ? stagesOf(steps, bypassed) : [],
+    disruptions: records.map(rowOf),
+    gaps,
+    notes: notesOn(source, steps)
+  }
+}
