@@ -1,0 +1,49 @@
+// A dump of 30 pods a node, laid out as kubectl prints one.
+import { createWriteStream } from 'node:fs'
+import { pipeline } from 'node:stream/promises'
+import { dump } from 'js-yaml'
+import * as objects from '../bench/objects.ts'
+
+const REPLICAS = 30
+const TIME = '2026-01-01T00:00:00Z'
+
+function* clusterOf(nodes: number) {
+  for (let number = 0; number < nodes; number++) yield objects.node(number)
+  for (let workload = 0; workload < nodes; workload++) {
+    const { metadata, spec } = objects.template(workload)
+    const name = `service-${workload}`
+    const ownerReferences = [{ kind: 'ReplicaSet', name, uid: name, controller: true }]
+    for (let replica = 0; replica < REPLICAS; replica++) {
+      const own = { name: `${name}-${replica}`, uid: `${name}-${replica}`, creationTimestamp: TIME }
+      const pod = {
+        apiVersion: 'v1',
+        kind: 'Pod',
+        metadata: { ...metadata, ...own, namespace: metadata.labels.team, ownerReferences },
+        spec: { ...spec, nodeName: objects.nodeName((workload + replica * 163) % nodes) }
+      }
+      yield { ...pod, status: objects.runningStatus(pod, TIME) }
+    }
+  }
+}
+
+function* textOf(nodes: number, format: 'json' | 'yaml') {
+  let separator = ''
+  yield format === 'json'
+    ? '{\n    "apiVersion": "v1",\n    "items": [\n'
+    : 'apiVersion: v1\nitems:\n'
+  for (const object of clusterOf(nodes)) {
+    yield format === 'json'
+      ? separator + JSON.stringify(object, null, 4).replace(/^/gm, ' '.repeat(8))
+      : dump([object], { skipInvalid: true, noRefs: true, seqNoIndent: true })
+    separator = ',\n'
+  }
+  yield format === 'json' ? '\n    ],\n    "kind": "List"\n}\n' : 'kind: List\n'
+}
+
+export function writeLargeDump(
+  path: string,
+  nodes: number,
+  format: 'json' | 'yaml'
+): Promise<void> {
+  return pipeline(textOf(nodes, format), createWriteStream(path))
+}
