@@ -14,6 +14,16 @@ export const STAGES = [
 
 export type Stage = (typeof STAGES)[number]
 
+export const STAGE_LABELS: Readonly<Record<Stage, string>> = {
+  queue: 'Queue',
+  filter: 'Filter',
+  preemption: 'Preemption',
+  score: 'Score',
+  reserve: 'Reserve and permit',
+  bind: 'Bind',
+  kubelet: 'Kubelet'
+}
+
 export type StepKind =
   | 'created'
   | 'gated'

@@ -1,4 +1,4 @@
-import type { DisruptionFilter as StoredFilter } from '../../../db/tables/disruptions.ts'
+import type { DisruptionFilter as StoredFilter } from '../../../db/index.ts'
 import { NODE_STATE_SERIES, nodeSpans } from '../../../engine/disruptions/node-states.ts'
 import { rankForEviction } from '../../../engine/disruptions/ranking.ts'
 import { USAGE_SERIES } from '../../../engine/disruptions/recent-usage.ts'

@@ -1,0 +1,75 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte'
+  import type { DisruptionRow, Episode } from '../../../engine/disruptions/views.ts'
+  import Card from '../../components/Card.svelte'
+  import DataTable from '../../components/DataTable.svelte'
+  import NodeLink from '../../components/NodeLink.svelte'
+  import PodLink from '../../components/PodLink.svelte'
+  import type { Column } from '../../components/table/columns.ts'
+  import Time from '../../components/Time.svelte'
+  import { isoTime, UNKNOWN } from '../../state/format.ts'
+  import CauseBadge from './CauseBadge.svelte'
+
+  interface Props {
+    rows: readonly DisruptionRow[]
+    episodes: readonly Episode[]
+    filter: string
+    onopen: (id: string) => void
+    toolbar: Snippet
+    empty: Snippet
+  }
+  let { rows, episodes, filter = $bindable(), onopen, toolbar, empty }: Props = $props()
+
+  const titles = $derived(
+    new Map(episodes.flatMap(({ members, title }) => members.map((id) => [id, title])))
+  )
+  const exported = (
+    label: string,
+    value: Column<DisruptionRow>['value']
+  ): Column<DisruptionRow> => ({
+    label,
+    value,
+    hidden: true
+  })
+  const dated = $derived(rows.some(({ time }) => Date.now() - time > 3_600_000))
+  const columns: Column<DisruptionRow>[] = $derived([
+    {
+      label: 'Time',
+      value: (row) => isoTime(row.time),
+      cell: time,
+      width: dated ? '168px' : '118px'
+    },
+    { label: 'Pod', value: (row) => row.pod, cell: pod, width: 'minmax(120px, 3fr)' },
+    { label: 'Node', value: (row) => row.node, cell: node, width: 'minmax(70px, 1.4fr)' },
+    { label: 'Cause', value: (row) => row.cause, cell: cause, width: '170px' },
+    { label: 'What happened', value: (row) => row.summary, width: 'minmax(120px, 5fr)' },
+    exported('Not before', (row) => isoTime(row.between?.from ?? null)),
+    exported('Basis', (row) => row.basis),
+    exported('Workload', (row) => row.workload?.name),
+    exported('By', (row) => row.by),
+    exported('Actor', (row) => row.actor),
+    exported('Episode', (row) => titles.get(row.id))
+  ])
+</script>
+
+{#snippet time(row: DisruptionRow)}{#if row.between}by&nbsp;{/if}<Time value={row.time} />{/snippet}
+{#snippet pod(row: DisruptionRow)}<PodLink pod={row} />{/snippet}
+{#snippet node(row: DisruptionRow)}
+  {#if row.node}<NodeLink name={row.node} />{:else}<span class="muted">{UNKNOWN}</span>{/if}
+{/snippet}
+{#snippet cause(row: DisruptionRow)}<CauseBadge cause={row.cause} />{/snippet}
+
+<Card title="Preemptions and evictions" hint="Open a row for its story" flush>
+  <DataTable
+    label="Disruptions"
+    {rows}
+    {columns}
+    key={(row) => row.id}
+    bind:filter
+    remote={{ total: rows.length }}
+    height="min(70vh, 720px)"
+    onopen={(row) => onopen(row.id)}
+    {toolbar}
+    {empty}
+  />
+</Card>

@@ -1,0 +1,119 @@
+<!-- @component What a node was short of, what its kubelet tried first, and how it chose. -->
+<script lang="ts">
+  import { RECLAIM_REASONS } from '../../../engine/disruptions/node-evidence.ts'
+  import type { Pressure } from '../../../engine/disruptions/record.ts'
+  import type { Story } from '../../../engine/disruptions/views.ts'
+  import { amountOf, formatAmount } from '../../../engine/resources/index.ts'
+  import Basis from '../../components/Basis.svelte'
+  import Time from '../../components/Time.svelte'
+  import TimeChart from '../../components/TimeChart.svelte'
+  import { UNKNOWN } from '../../state/format.ts'
+  import { router } from '../../state/router.svelte.ts'
+  import { shortened } from './lane-drawing.ts'
+  import LaneChart from './LaneChart.svelte'
+  import { bandOf } from './lanes.ts'
+  import { scaled } from './period.ts'
+  import RankingTable from './RankingTable.svelte'
+
+  const { story, pressure }: { story: Story; pressure: Pressure } = $props()
+  const { record, episode, spans, victims, usage, gaps } = $derived(story)
+
+  const inBytes = $derived(
+    !pressure.signals.some((signal) => signal === 'pids' || signal === 'inodes')
+  )
+  const amount = (quantity: string | null): string =>
+    quantity === null
+      ? UNKNOWN
+      : inBytes
+        ? formatAmount('memory', amountOf('memory', quantity))
+        : quantity
+  const reclaiming = $derived(
+    record.evidence.filter(({ reason }) => RECLAIM_REASONS.includes(reason))
+  )
+
+  const period = $derived.by(() => {
+    const times = spans.flatMap(({ from, to }) => [from, to ?? from])
+    const from = Math.max(episode.from - 600_000, Math.min(episode.from - 10_000, ...times))
+    return scaled({ from, to: Math.max(episode.to + 10_000, ...times) }, 1.1)
+  })
+  const layout = $derived.by(() => {
+    const lanes = ['Pods', ...new Set(spans.map(({ state }) => state))]
+    return {
+      lanes,
+      marks: victims.map((row) => ({ x: row.time, y: 0, row })),
+      spans: spans.map((span) => bandOf(span, lanes.indexOf(span.state), period.to)),
+      links: [],
+      episodes: []
+    }
+  })
+  const times = $derived(
+    [...new Set(usage.flatMap(({ points }) => points.map(([time]) => time)))].sort((a, b) => a - b)
+  )
+  const series = $derived(
+    usage.map(({ pod, points }) => {
+      const byTime = new Map(points)
+      return { label: shortened(pod), values: times.map((time) => byTime.get(time) ?? null) }
+    })
+  )
+</script>
+
+<section class="stack tight">
+  <h3>The pressure</h3>
+  <dl class="facts">
+    <dt>Signal</dt>
+    <dd>{pressure.signals.join(' or ') || pressure.resource}</dd>
+    <dt>Threshold</dt>
+    <dd>{amount(pressure.threshold)}</dd>
+    <dt>Available</dt>
+    <dd>{amount(pressure.available)}</dd>
+    {#each pressure.consumers as { name, usage, request }, index (index)}
+      <dt>Use</dt>
+      <dd>
+        {name} used {amount(usage)}, {request === '0'
+          ? 'and no request was set'
+          : `against a request of ${amount(request)}`}
+      </dd>
+    {/each}
+    {#if reclaiming.length > 0}
+      <dt>Tried first</dt>
+      <dd>
+        {#each reclaiming as { key, at, message } (key)}
+          <div><span class="muted"><Time value={at} /></span> {message}</div>
+        {/each}
+      </dd>
+    {/if}
+  </dl>
+  {#if spans.length > 0}
+    <LaneChart
+      label="The node's conditions over time: {spans.map(({ state }) => state).join(', ')}"
+      {layout}
+      {period}
+      {gaps}
+      onopen={(disruption) => router.set({ disruption })}
+    />
+  {/if}
+</section>
+
+{#if record.ranking}
+  <section class="stack tight">
+    <div class="row">
+      <h3>The kubelet's order</h3>
+      <Basis kind="computed" />
+    </div>
+    <RankingTable ranking={record.ranking} victim={record.uid} />
+    <p class="muted small">{record.ranking.notes.join(' ')}</p>
+  </section>
+{/if}
+
+{#if times.length > 1}
+  <section class="stack tight">
+    <h3>Memory use of the node's largest pods</h3>
+    <TimeChart
+      label="Memory use by pod"
+      {times}
+      {series}
+      {gaps}
+      format={(bytes) => formatAmount('memory', bytes)}
+    />
+  </section>
+{/if}

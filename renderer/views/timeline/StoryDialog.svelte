@@ -1,0 +1,105 @@
+<!-- @component One disruption's story: what happened, why Berth says so, and what came of it. -->
+<script lang="ts">
+  import History from '@lucide/svelte/icons/history'
+  import { ACTOR_LABELS } from '../../../engine/disruptions/labels.ts'
+  import type { Story } from '../../../engine/disruptions/views.ts'
+  import Basis from '../../components/Basis.svelte'
+  import Dialog from '../../components/Dialog.svelte'
+  import Loaded from '../../components/Loaded.svelte'
+  import NodeLink from '../../components/NodeLink.svelte'
+  import PodLink from '../../components/PodLink.svelte'
+  import WorkloadLink from '../../components/WorkloadLink.svelte'
+  import { query } from '../../state/query.svelte.ts'
+  import { router } from '../../state/router.svelte.ts'
+  import CauseBadge from './CauseBadge.svelte'
+  import EvidenceList from './EvidenceList.svelte'
+  import PreemptionFacts from './PreemptionFacts.svelte'
+  import PressureStory from './PressureStory.svelte'
+  import Victims from './Victims.svelte'
+  import When from './When.svelte'
+
+  const { id, onclose }: { id: string; onclose: () => void } = $props()
+  const story = query('story', () => ({ id }), { every: 1000 })
+
+  function showCluster({ record, showAt: at }: Story): void {
+    // A node that was already gone has no page to show.
+    const onNode = record.node && record.cause !== 'pod-gc' && record.cause !== 'node-removed'
+    if (onNode) router.go('node', { name: record.node, at })
+    else router.go('nodes', { at })
+  }
+</script>
+
+<Dialog title={story.result?.episode.title ?? 'Disruption'} {onclose}>
+  <div class="story">
+    <Loaded query={story} quiet>
+      {#snippet children(told)}
+        {const record = $derived(told.record)}
+        <div class="row">
+          <CauseBadge cause={record.cause} />
+          <Basis kind={record.basis} />
+          <span class="muted"><When time={record.time} between={record.between} /></span>
+          <button
+            class="push"
+            disabled={told.showAt === null}
+            title={told.showAt === null
+              ? 'The state of the cluster at that moment is not kept'
+              : undefined}
+            onclick={() => showCluster(told)}
+          >
+            <History size={14} />Show the cluster then
+          </button>
+        </div>
+        <p class="summary wrap">{record.summary}</p>
+        <dl class="facts">
+          <dt>Pod</dt>
+          <dd><PodLink pod={record} /></dd>
+          {#if record.workload}
+            <dt>Workload</dt>
+            <dd><WorkloadLink workload={{ ...record.workload, namespace: record.namespace }} /></dd>
+          {/if}
+          {#if record.node}
+            <dt>Node</dt>
+            <dd><NodeLink name={record.node} /></dd>
+          {/if}
+          {#if record.facts}
+            {const facts = $derived(record.facts)}
+            <dt>Priority</dt>
+            <dd>
+              {facts.priority}{facts.priorityClass ? ` (${facts.priorityClass})` : ''}
+              {#if facts.qosClass}<span class="muted">· QoS {facts.qosClass}</span>{/if}
+            </dd>
+          {/if}
+          {#if record.actor}
+            <dt>Asked for by</dt>
+            <dd>{ACTOR_LABELS[record.actor]} <Basis kind="inferred" /></dd>
+          {/if}
+          {#if record.cause === 'preemption'}<PreemptionFacts story={told} />{/if}
+        </dl>
+        <Victims story={told} />
+        {#if record.pressure}<PressureStory story={told} pressure={record.pressure} />{/if}
+        <EvidenceList evidence={record.evidence} />
+        <section class="stack tight">
+          <h3>How to read this</h3>
+          <ul class="notes muted wrap">
+            {#each told.notes as note (note)}<li>{note}</li>{/each}
+          </ul>
+        </section>
+      {/snippet}
+    </Loaded>
+  </div>
+</Dialog>
+
+<style>
+  .story {
+    padding: 0 14px 16px;
+  }
+  .summary {
+    font-size: 15px;
+    font-weight: 550;
+  }
+  .notes {
+    display: grid;
+    gap: 4px;
+    padding-left: 18px;
+  }
+</style>

@@ -1,0 +1,65 @@
+<!-- @component The pods of an episode, each with its replacement. -->
+<script lang="ts">
+  import type { Story, Victim } from '../../../engine/disruptions/views.ts'
+  import Basis from '../../components/Basis.svelte'
+  import DataTable from '../../components/DataTable.svelte'
+  import PodLink from '../../components/PodLink.svelte'
+  import type { Column } from '../../components/table/columns.ts'
+  import Time from '../../components/Time.svelte'
+  import { formatDuration, isoTime, plural } from '../../state/format.ts'
+  import { podName } from '../../state/links.ts'
+  import { router } from '../../state/router.svelte.ts'
+
+  const { story }: { story: Story } = $props()
+
+  function shortFor({ shortMillis, replacement }: Victim): string {
+    if (shortMillis !== null) return formatDuration(shortMillis)
+    return replacement?.readyAt === null ? 'not ready yet' : replacement ? 'unknown' : '–'
+  }
+
+  const restarts = $derived(story.record.cause === 'oom-kill')
+  const columns: Column<Victim>[] = $derived([
+    { label: 'Time', value: (row) => isoTime(row.time), cell: time, width: 'minmax(84px, 1.1fr)' },
+    { label: 'Pod', value: (row) => row.pod, cell: pod, width: 'minmax(0, 2fr)' },
+    { label: 'Priority', value: (row) => row.priority, numeric: true, width: '90px' },
+    {
+      label: 'Replaced by',
+      value: (row) => row.replacement?.pod,
+      cell: replacement,
+      width: 'minmax(0, 2fr)',
+      hidden: restarts
+    },
+    { label: 'Short for', value: shortFor, width: '110px', hidden: restarts }
+  ])
+</script>
+
+{#snippet time(row: Victim)}<Time value={row.time} />{/snippet}
+{#snippet pod(row: Victim)}<PodLink pod={row} short />{/snippet}
+{#snippet replacement({ replacement }: Victim)}
+  {#if replacement}
+    <PodLink pod={{ ...podName(replacement.pod), uid: replacement.uid }} short />
+  {:else}
+    <span class="muted">none seen</span>
+  {/if}
+{/snippet}
+
+{#if story.victims.length > 1 || !restarts}
+  <section class="stack tight">
+    <div class="row">
+      <h3>{plural(story.victims.length, restarts ? 'kill' : 'pod')} in this episode</h3>
+      {#if !restarts}
+        <span class="muted small">A workload is short until the replacement is ready</span>
+        <Basis kind="inferred" />
+      {/if}
+    </div>
+    <DataTable
+      label="Pods of the episode"
+      rows={story.victims}
+      {columns}
+      key={(row) => row.id}
+      height="240px"
+      bare
+      onopen={(row) => router.set({ disruption: row.id })}
+    />
+  </section>
+{/if}
