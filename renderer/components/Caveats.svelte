@@ -1,10 +1,11 @@
 <!-- @component What an answer's source could not know. Long lists fold away. -->
 <script lang="ts">
   import { plural } from '../state/format.ts'
+  import { withShortTimes } from '../state/time.ts'
   import Notice from './Notice.svelte'
 
   const { warnings }: { warnings: readonly string[] } = $props()
-  const [first, ...others] = $derived([...new Set(warnings)])
+  const [first, ...others] = $derived([...new Set(warnings.map(withShortTimes))])
 </script>
 
 {#if first}

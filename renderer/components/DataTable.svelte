@@ -32,6 +32,8 @@
     }
     /** The greatest height, in CSS. */
     height?: string
+    /** Rows of two lines of text. */
+    tall?: boolean
     /** No filter and no export, for a short list. */
     bare?: boolean
     toolbar?: Snippet
@@ -47,6 +49,7 @@
     sort = $bindable(),
     remote,
     height = '60vh',
+    tall = false,
     bare = false,
     toolbar,
     empty
@@ -97,6 +100,7 @@
       columns={columns.filter((column) => !column.hidden)}
       {key}
       {height}
+      rowHeight={tall ? 48 : 34}
       {sort}
       onsort={!remote || remote.sortable ? (next) => (sort = next) : undefined}
       {onopen}

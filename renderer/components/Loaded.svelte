@@ -2,6 +2,7 @@
 <script lang="ts" generics="Result">
   import type { Snippet } from 'svelte'
   import type { Query } from '../state/query.svelte.ts'
+  import { withShortTimes } from '../state/time.ts'
   import Caveats from './Caveats.svelte'
   import Notice from './Notice.svelte'
 
@@ -16,7 +17,7 @@
 
 {#if query.error !== undefined}
   <Notice tone="bad">
-    {query.error}
+    {withShortTimes(query.error)}
     {#snippet actions()}<button onclick={query.refresh}>Try again</button>{/snippet}
   </Notice>
 {:else if query.result !== undefined}

@@ -6,6 +6,8 @@
     readonly values: readonly (number | null)[]
     /** Drawn as a line over stacked bars, outside the stack. */
     readonly overlay?: boolean
+    /** Its place in the palette, so that it keeps its look as other series come and go. */
+    readonly slot?: number
   }
 </script>
 
@@ -46,8 +48,11 @@
 
   const POINTS = ['circle', 'rect', 'triangle', 'rectRot'] as const
 
+  const markEvery = $derived(Math.ceil(times.length / 20))
+
   function config(palette: Palette): ChartConfiguration<'bar' | 'line', unknown[]> {
-    const datasets = series.map(({ label, values, overlay }, index) => {
+    const datasets = series.map(({ label, values, overlay, slot }, position) => {
+      const index = slot ?? position
       const data = times.map((x, at) => ({ x, y: values[at] ?? null }))
       if (stacked && !overlay) {
         return {
@@ -68,14 +73,14 @@
         stepped,
         stack: label,
         borderColor: colour,
-        backgroundColor: 'transparent',
+        backgroundColor: colour,
         pointBackgroundColor: colour,
         borderWidth: 1.75,
         borderDash: palette.dash(index),
         pointStyle: POINTS[index % POINTS.length],
-        // A value with no neighbour has no line to show it.
+        // Marks tell the lines apart; a value with no neighbour has only its mark.
         pointRadius: data.map((_, at) =>
-          (data[at - 1]?.y ?? data[at + 1]?.y ?? null) === null ? 3 : 0
+          (data[at - 1]?.y ?? data[at + 1]?.y ?? null) === null ? 3.5 : at % markEvery === 0 ? 2 : 0
         )
       }
     })
@@ -93,6 +98,7 @@
           }
         },
         plugins: {
+          legend: { labels: stacked ? {} : { usePointStyle: true, boxHeight: 7 } },
           tooltip: {
             filter: ({ parsed }) => parsed.y !== null,
             callbacks: {

@@ -25,7 +25,7 @@
         <WatchTick {cluster} />
         <a href={clusterHref(cluster.id)} aria-current={current || undefined} title={cluster.name}>
           <!-- Long context names, such as ARNs, differ at their end. -->
-          <span class="name truncate"><bdi>{cluster.name}</bdi></span>
+          <span class="name truncate"><bdi dir="ltr">{cluster.name}</bdi></span>
           <ClusterState {cluster} />
         </a>
       </li>

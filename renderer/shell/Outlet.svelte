@@ -32,7 +32,7 @@
   })
 </script>
 
-<main bind:this={main} class="stack" tabindex="-1">
+<main bind:this={main} class="stack" tabindex="-1" aria-busy={!app.loaded && !app.failure}>
   {#if app.failure}<Notice tone="bad">{app.failure}</Notice>{/if}
   {#if !oneCluster}<Caveats warnings={app.warnings} />{/if}
   {#if inSample && router.view !== 'settings'}

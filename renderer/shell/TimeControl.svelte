@@ -6,6 +6,7 @@
   import { query } from '../state/query.svelte.ts'
   import { router } from '../state/router.svelte.ts'
   import { formatShortTime } from '../state/time.ts'
+  import { showsOneCluster } from './sections.ts'
   import MomentDialog from './MomentDialog.svelte'
   import { overlays } from './overlays.svelte.ts'
 
@@ -16,7 +17,11 @@
     every: 5000
   })
   const recording = $derived(app.cluster?.state === 'recorded')
-  const live = $derived(router.at === null && !recording)
+  const shown = $derived(showsOneCluster(router.view) ? [app.cluster] : app.watched)
+  const present = $derived(
+    shown.some((one) => one?.state === 'connected' || one?.state === 'syncing') ? 'Live' : 'Latest'
+  )
+  const live = $derived(router.at === null && present === 'Live')
   const from = $derived(range.result?.from ?? null)
   const to = $derived((recording ? range.result?.to : null) ?? app.clock)
   const gaps = $derived(range.result?.gaps ?? [])
@@ -24,7 +29,7 @@
   /** Where the thumb is while it is dragged. The views follow when it is let go. */
   let dragged = $state<number>()
   const moment = $derived(dragged === undefined ? router.at : momentAt(dragged))
-  const present = $derived(recording ? 'Latest' : 'Live')
+
   const describe = (time: number | null): string =>
     time === null ? present : formatShortTime(time)
 

@@ -37,7 +37,9 @@
     </kbd>
   </button>
   {#if app.cluster && showsOneCluster(router.view)}
-    <strong class="truncate" title={app.cluster.name}>{app.cluster.name}</strong>
+    <strong class="truncate" title={app.cluster.name}>
+      <bdi dir="ltr">{app.cluster.name}</bdi>
+    </strong>
   {/if}
   <TimeControl />
 </header>
@@ -54,6 +56,9 @@
   .past {
     border-color: var(--warn);
     background: var(--warn-soft);
+  }
+  strong {
+    direction: rtl;
   }
   .steps {
     display: flex;

@@ -18,3 +18,10 @@ export function formatShortTime(time: number): string {
   const today = wallTime(Date.now(), app.utc).slice(0, 10)
   return `${day === today ? '' : `${day} `}${clock}${app.utc ? ' UTC' : ''}`
 }
+
+/** The backend's sentences give times in ISO form, not knowing the user's zone. */
+export function withShortTimes(text: string): string {
+  return text.replace(/\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g, (iso) =>
+    Number.isNaN(Date.parse(iso)) ? iso : formatShortTime(Date.parse(iso))
+  )
+}

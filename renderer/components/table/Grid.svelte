@@ -12,14 +12,16 @@
     columns: readonly Column<Row>[]
     key: (row: Row) => string
     height: string
+    rowHeight: number
     sort: Sort | undefined
     onsort?: (sort: Sort | undefined) => void
     onopen?: (row: Row) => void
     onend?: () => void
   }
-  const { label, rows, columns, key, height, sort, onsort, onopen, onend }: Props = $props()
+  const { label, rows, columns, key, height, rowHeight, sort, onsort, onopen, onend }: Props =
+    $props()
 
-  const ROW_HEIGHT = 34
+  const HEADINGS_HEIGHT = 32
   const id = $props.id()
   let grid = $state<HTMLElement>()
   let list = $state<VirtualizerHandle>()
@@ -40,7 +42,7 @@
   }
 
   function destination(pressed: string): number | undefined {
-    const page = Math.floor((grid?.clientHeight ?? 0) / ROW_HEIGHT) - 1
+    const page = Math.floor((grid?.clientHeight ?? 0) / rowHeight) - 1
     if (pressed === 'ArrowDown' || pressed === 'j') return cursor + 1
     if (pressed === 'ArrowUp' || pressed === 'k') return cursor - 1
     if (pressed === 'PageDown') return cursor + page
@@ -62,8 +64,8 @@
     // Going up, the row must also clear the headings, which stay in view.
     list?.scrollToIndex(
       index,
-      index < cursor || index * ROW_HEIGHT < (grid?.scrollTop ?? 0)
-        ? { align: 'start', offset: -ROW_HEIGHT }
+      index * rowHeight < (grid?.scrollTop ?? 0)
+        ? { align: 'start', offset: -HEADINGS_HEIGHT }
         : { align: 'nearest' }
     )
   }
@@ -93,11 +95,11 @@
   aria-rowcount={rows.length + 1}
   aria-activedescendant="{id}-{cursor}"
   style:--tracks={tracks}
-  style:--row-height="{ROW_HEIGHT}px"
+  style:--row-height="{rowHeight}px"
   style:max-height={height}
   {onkeydown}
 >
-  <div class="cells headings" role="row" aria-rowindex={1}>
+  <div class="cells headings" role="row" aria-rowindex={1} style:height="{HEADINGS_HEIGHT}px">
     {#each columns as column (column.label)}
       <div
         role="columnheader"
@@ -119,8 +121,8 @@
     bind:this={list}
     data={rows}
     getKey={key}
-    itemSize={ROW_HEIGHT}
-    startMargin={ROW_HEIGHT}
+    itemSize={rowHeight}
+    startMargin={HEADINGS_HEIGHT}
     keepMounted={[cursor]}
     {onscroll}
   >

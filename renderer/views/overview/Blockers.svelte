@@ -36,7 +36,7 @@
             <span class="truncate"><PodLink pod={row.first} {cluster} /></span>
             {#if row.count > 1}<span class="muted small num">×{formatCount(row.count)}</span>{/if}
           </div>
-          <div class="muted small truncate" title={row.headline}>{row.headline}</div>
+          <div class="muted small two-lines" title={row.headline}>{row.headline}</div>
         </li>
       {/each}
     </ul>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Explanation } from '../../../electron/api/pods.ts'
   import Card from '../../components/Card.svelte'
+  import { objectsIn } from './mentions.ts'
   import Remedies from './Remedies.svelte'
 
   const { explanation }: { explanation: Explanation } = $props()
@@ -11,6 +12,6 @@
     title="How to fix it"
     hint="Smallest change first. Each was replayed; Berth changes nothing itself."
   >
-    <Remedies remedies={explanation.remedies} />
+    <Remedies remedies={explanation.remedies} objects={objectsIn(explanation)} />
   </Card>
 {/if}

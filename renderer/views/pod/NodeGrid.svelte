@@ -8,7 +8,15 @@
   import { formatCount, plural } from '../../state/format.ts'
   import Sentence from './Sentence.svelte'
 
-  const { grid, onask }: { grid: Grid; onask: (node: string) => void } = $props()
+  const {
+    grid,
+    own,
+    onask
+  }: {
+    grid: Grid
+    /** The node that the pod is on. */ own: string | null
+    onask: (node: string) => void
+  } = $props()
   const NAMES_SHOWN = 3
 </script>
 
@@ -32,7 +40,7 @@
       <tbody>
         {#each grid.rows as row (row.nodes[0])}
           {const names = $derived(row.nodes.slice(0, NAMES_SHOWN))}
-          {const first = $derived(names[0] ?? '')}
+          {const first = $derived(names.find((name) => name !== own))}
           <tr>
             <th scope="row">
               {#each names as name (name)}<div class="truncate"><NodeLink {name} /></div>{/each}
@@ -64,13 +72,13 @@
               {/each}
             {/if}
             <td class="ask">
-              <button
-                class="quiet small"
-                aria-label="Why not {first}?"
-                onclick={() => onask(first)}
-              >
-                Why not?
-              </button>
+              {#if first}<button
+                  class="quiet small"
+                  aria-label="Why not {first}?"
+                  onclick={() => onask(first)}
+                >
+                  Why not?
+                </button>{/if}
             </td>
           </tr>
         {/each}

@@ -57,6 +57,7 @@
         />{/if}
       {#if explanation.grid.columns.length > 0}<NodeGrid
           grid={explanation.grid}
+          own={explanation.observed.node}
           onask={askAbout}
         />{/if}
       {#if explanation.grid.rows.length > 0}<WhyNotNode

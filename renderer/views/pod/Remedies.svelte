@@ -1,16 +1,19 @@
 <script lang="ts">
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert'
-  import type { Remedy } from '../../../electron/api/pods.ts'
+  import type { ObjectLink, Remedy } from '../../../electron/api/pods.ts'
   import CopyButton from '../../components/CopyButton.svelte'
   import { nodesNamed } from './mentions.ts'
   import Sentence from './Sentence.svelte'
 
-  const { remedies }: { remedies: readonly Remedy[] } = $props()
+  const {
+    remedies,
+    objects: known = []
+  }: { remedies: readonly Remedy[]; objects?: readonly ObjectLink[] } = $props()
 </script>
 
 <ol class="plain stack">
   {#each remedies as remedy, index (index)}
-    {const objects = $derived(nodesNamed(remedy.nodes))}
+    {const objects = $derived([...known, ...nodesNamed(remedy.nodes)])}
     <li>
       <span class="number small num" aria-hidden="true">{index + 1}</span>
       <div class="stack tight">

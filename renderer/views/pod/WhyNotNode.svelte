@@ -47,7 +47,7 @@
           aria-label="Node"
           placeholder="Any node's name"
           list="node-names"
-          size="40"
+          size="60"
           spellcheck="false"
           bind:value={typed}
         />

@@ -8,7 +8,7 @@
   import { DAY, formatDuration, HOUR, MINUTE, plural } from '../../state/format.ts'
   import { query } from '../../state/query.svelte.ts'
   import { router } from '../../state/router.svelte.ts'
-  import { causeLabel } from './states.ts'
+  import { causeLabel, causeSlot } from './states.ts'
 
   const SPANS = [5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR, DAY, 7 * DAY]
   const PERCENTILES = ['p50', 'p95', 'p99'] as const
@@ -63,7 +63,11 @@
           <TimeChart
             label="Queue depth by cause"
             {...axisOf(series)}
-            series={depth.map(({ name, values }) => ({ label: causeLabel(name), values }))}
+            series={depth.map(({ name, values }, at) => ({
+              label: causeLabel(name),
+              values,
+              slot: causeSlot(name, at)
+            }))}
             stacked
           />
         {:else}

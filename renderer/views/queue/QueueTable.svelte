@@ -56,7 +56,7 @@
 
 {#snippet pod(row: QueueRow)}
   <div class="line">
-    <span class="truncate"><PodLink pod={row.first} /></span>
+    <span class="truncate"><PodLink pod={row.first} short /></span>
     {#if row.count > 1}
       <button
         class="count small num"
@@ -67,18 +67,22 @@
       </button>
     {/if}
   </div>
+  {const { namespace } = $derived(row.first)}
+  <div class="line muted small">
+    <span class="truncate" title={namespace}>{namespace}</span>
+    {#if row.workload}·<span class="truncate workload">
+        <WorkloadLink short workload={{ ...row.workload, namespace }} />
+      </span>{/if}
+  </div>
 {/snippet}
 {#snippet status({ first }: QueueRow)}
   {const { label, tone, icon } = $derived(QUEUE_STATES[first.state])}
   <Badge {tone} {icon}>{label}</Badge>
   {#if first.inferred}<Basis kind="inferred" />{/if}
 {/snippet}
-{#snippet workload({ workload, first }: QueueRow)}
-  {#if workload}<WorkloadLink
-      short
-      workload={{ ...workload, namespace: first.namespace }}
-    />{:else}<span class="muted">none</span>{/if}
-{/snippet}
+{#snippet why({ headline }: QueueRow)}<div class="two-lines" title={headline}>
+    {headline}
+  </div>{/snippet}
 {#snippet priority(row: QueueRow)}<span title={row.priorityClass}>
     {formatCount(row.first.priority)}
   </span>{/snippet}
@@ -108,12 +112,11 @@
             hidden: true
           },
           { label: 'Cause', value: (row) => causeLabel(row.cause), hidden: true },
-          { label: 'Why', value: (row) => row.headline, width: 'minmax(0, 3.4fr)' },
+          { label: 'Why', value: (row) => row.headline, cell: why, width: 'minmax(0, 3.2fr)' },
           {
             label: 'Workload',
             value: (row) => row.workload?.name ?? '',
-            cell: workload,
-            width: 'minmax(0, 0.9fr)'
+            hidden: true
           },
           {
             label: 'Priority',
@@ -133,7 +136,8 @@
         bind:filter={() => filter, (filter) => router.set({ filter, offset: null })}
         remote={{ total: page.totalRows, all: allRows }}
         onopen={(row) => router.open(podHref(row.first))}
-        height="50vh"
+        height="55vh"
+        tall
         toolbar={page.totalRows > PAGE ? pager : undefined}
       >
         {#snippet empty()}
@@ -172,6 +176,10 @@
 {#if unfolded}<Replicas group={unfolded.group} onclose={() => (unfolded = undefined)} />{/if}
 
 <style>
+  .workload :global(a) {
+    color: inherit;
+    text-decoration: underline dotted;
+  }
   .count {
     min-height: 20px;
     padding: 0 6px;

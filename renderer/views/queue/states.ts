@@ -32,3 +32,19 @@ export function causeLabel(cause: string): string {
     ? QUEUE_STATES[cause as QueueState].label
     : pluginLabel(cause)
 }
+
+const USUAL_CAUSES = [
+  'NodeResourcesFit',
+  'NodeAffinity',
+  'TaintToleration',
+  'PodTopologySpread',
+  'InterPodAffinity',
+  'VolumeBinding',
+  ...Object.keys(QUEUE_STATES)
+]
+
+/** The usual causes have the same colour in every chart; the rest follow them. */
+export function causeSlot(cause: string, position: number): number {
+  const slot = USUAL_CAUSES.indexOf(cause)
+  return slot < 0 ? USUAL_CAUSES.length + position : slot
+}

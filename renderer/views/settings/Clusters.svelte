@@ -11,7 +11,7 @@
   let editing = $state.raw<ClusterSummary>()
 
   const ORIGINS = {
-    context: 'kubeconfig context',
+    context: 'kubeconfig',
     history: 'recorded earlier',
     sample: 'bundled sample',
     file: 'history file',
@@ -32,7 +32,7 @@
               <WatchTick {cluster} /><span class="wrap">{cluster.name}</span>
             </label>
           </th>
-          <td class="muted wrap">{ORIGINS[cluster.origin]} {cluster.recorder}</td>
+          <td class="muted">{ORIGINS[cluster.origin]} {cluster.recorder}</td>
           <td>
             <ClusterState {cluster} />
             {#each cluster.blindspots as spot (spot.kind)}<div class="muted small wrap">
@@ -41,7 +41,7 @@
           </td>
           <td>
             {#if cluster.origin === 'context'}
-              <div class="row">
+              <div class="line">
                 <Badge tone={own.schedulerConfig ? 'info' : 'neutral'}>
                   {own.schedulerConfig ? 'Own configuration' : 'Defaults assumed'}
                 </Badge>
@@ -71,6 +71,12 @@
   />{/if}
 
 <style>
+  td {
+    min-width: 130px;
+  }
+  td:nth-child(3) {
+    min-width: 200px;
+  }
   thead {
     background: var(--surface-2);
   }

@@ -15,7 +15,10 @@
   }
 </script>
 
-<Card title="Retention" hint="For each cluster. What is older or over the size is deleted.">
+<Card
+  title="Retention"
+  hint="For each cluster; the oldest goes first. Disruptions are kept a year."
+>
   <Form action="Save retention" {submit}>
     <div class="line">
       <label class="field">
@@ -36,16 +39,6 @@
           max="10000"
           step="any"
           bind:value={draft.gigabytes}
-        />
-      </label>
-      <label class="field">
-        <span>Disruptions, days</span><input
-          type="number"
-          required
-          min="0.01"
-          max="36500"
-          step="any"
-          bind:value={draft.disruptionDays}
         />
       </label>
     </div>

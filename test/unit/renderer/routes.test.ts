@@ -1,10 +1,10 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { formatRoute, parseMoment, parseRoute } from '../../../renderer/state/routes.ts'
 
-test('any cluster or pod name survives the address', () => {
+test('any cluster or pod name survives the address', async () => {
   const name = fc.string({ unit: 'grapheme', minLength: 1 })
-  fc.assert(
+  await fc.assert(
     fc.property(name, name, (cluster, pod) => {
       const { hash } = new URL(formatRoute('pod', { cluster, name: pod }), 'https://berth.invalid')
       expect(parseRoute(hash)).toEqual({ view: 'pod', params: { cluster, name: pod } })
