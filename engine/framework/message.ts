@@ -1,27 +1,35 @@
 // The filter sentence of a FailedScheduling event, as each release words it.
 import type { Cycle } from '../plugins/plugin.ts'
-import type { Rules } from '../versions/index.ts'
+
 import type { Decision, Narrowing, NodeVerdict, ReasonCount } from './decision.ts'
 import { reportedFailures, type Filters } from './filters.ts'
 
-function narrowedReason({ plugins }: Narrowing, rules: Rules): string | undefined {
+function narrowedReason(
+  { pod, rules }: Cycle,
+  narrowing: Narrowing,
+  verdicts: readonly NodeVerdict[]
+): string | undefined {
   if (rules.saysFilteredOutByPreFilter) return 'node is filtered out by the prefilter result'
-  if (rules.countsNarrowedNodes) return `node(s) didn't satisfy plugin(s) [${plugins.join(' ')}]`
-  return undefined
+  if (!rules.countsNarrowedNodes) return undefined
+  // The plugin that turned down the nominated node is blamed along with those that narrowed.
+  const onNominated = verdicts.find(({ name }) => name === pod.nominatedNodeName)?.failures[0]
+  const plugins = new Set(narrowing.plugins.concat(onNominated?.plugin ?? []))
+  return `node(s) didn't satisfy plugin(s) [${[...plugins].sort().join(' ')}]`
 }
 
 function countReasons(
-  { pod, rules }: Cycle,
+  cycle: Cycle,
   narrowing: Narrowing | null,
   verdicts: readonly NodeVerdict[]
 ): ReasonCount[] {
+  const { pod, rules } = cycle
   const counts = new Map<string, { plugin: string; reason: string; count: number }>()
   const count = (plugin: string, reason: string): void => {
     const entry = counts.get(reason)
     if (entry) entry.count++
     else counts.set(reason, { plugin, reason, count: 1 })
   }
-  const leftOut = narrowing && narrowedReason(narrowing, rules)
+  const leftOut = narrowing && narrowedReason(cycle, narrowing, verdicts)
   for (const { name, narrowedOut, failures } of verdicts) {
     // The nominated node is filtered before narrowing applies.
     if (!narrowedOut || name === pod.nominatedNodeName) {

@@ -1,6 +1,11 @@
 // NodeResourcesFit's three scoring strategies, and NodeResourcesBalancedAllocation.
 import type { ShapePoint } from '../profiles/index.ts'
-import { incomingScoredRequests, percentOf, type Amounts } from '../resources/index.ts'
+import {
+  balanceScoredRequests,
+  fitScoredRequests,
+  percentOf,
+  type Amounts
+} from '../resources/index.ts'
 import type { NodeInfo } from '../snapshot/snapshot.ts'
 import { MAX_SCORE, unscaled, type Cycle, type ScorePlugin } from './plugin.ts'
 
@@ -32,7 +37,7 @@ function strategyOf({ profile: { fit }, rules }: Cycle): (used: number, size: nu
 
 export const scoreFit: ScorePlugin = (cycle, nodes) => {
   const { fit } = cycle.profile
-  const requests = incomingScoredRequests(cycle.pod, cycle.rules, true)
+  const requests = fitScoredRequests(cycle.pod, cycle.rules)
   const resources = fit.resources.filter(({ name }) => isScored(name, requests))
   const rate = strategyOf(cycle)
   const byRatio = fit.strategy === 'RequestedToCapacityRatio'
@@ -74,7 +79,7 @@ function balanceOf(node: NodeInfo, resources: readonly string[], requests?: Amou
 }
 
 export const scoreBalance: ScorePlugin = ({ pod, rules, profile }, nodes) => {
-  const requests = incomingScoredRequests(pod, rules, false)
+  const requests = balanceScoredRequests(pod, rules)
   const resources = profile.balancedResources.filter((name) => isScored(name, requests))
   if (rules.balanceSkipsBestEffort && resources.every((name) => !requests[name])) return undefined
   const half = MAX_SCORE / 2

@@ -55,7 +55,7 @@ export const scoreNodeAffinity: ScorePlugin = ({ pod, profile, rules }, nodes) =
   const terms = [pod.spec.affinity?.nodeAffinity, profile.addedAffinity].flatMap(
     (affinity) => affinity?.preferredDuringSchedulingIgnoredDuringExecution ?? []
   )
-  if (terms.length === 0 && rules.idleAffinityScoresAreSkipped) return undefined
+  if (terms.length === 0 && rules.idleNodeAffinityScoreIsSkipped) return undefined
   const raw = nodes.map(({ node }) =>
     terms.reduce((sum, term) => sum + (matchesTerm(term.preference, node) ? term.weight : 0), 0)
   )

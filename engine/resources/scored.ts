@@ -1,4 +1,5 @@
 // Requests as the scores read them, which is not quite as the filter does.
+import type { PodSpec } from '../model/index.ts'
 import type { Rules } from '../versions/index.ts'
 import { amountOf, type Amounts } from './amounts.ts'
 import { exactOf, largest, NOTHING, only, overridden, rounded, sum, type Exact } from './exact.ts'
@@ -32,14 +33,23 @@ export const residentScoredRequests = oncePerSpec((pod, rules) => {
   return rounded(exactRequest(pod, rules, missing))
 })
 
-/** What a score charges for the pod that is being placed. */
-export function incomingScoredRequests(pod: PodLike, rules: Rules, defaulted: boolean): Amounts {
-  const exact = exactRequest(pod, rules, defaulted ? DEFAULT_REQUESTS : NOTHING)
-  const overhead = pod.spec.overhead?.cpu
-  if (!rules.scoreReadsOverheadInCores || overhead === undefined) return rounded(exact)
-  // These releases add the overhead's whole cores to a sum of millicores.
-  const millicores = amountOf('cpu', overhead)
-  const amounts: Record<string, number> = rounded(exact)
-  amounts.cpu = (amounts.cpu ?? 0) - millicores + Math.ceil(millicores / 1000)
+function incomingRequests(spec: PodSpec, rules: Rules, defaults: Exact): Amounts {
+  const amounts: Record<string, number> = rounded(exactRequest({ spec }, rules, defaults))
+  if (rules.scoreReadsOverheadInCores && spec.overhead?.cpu !== undefined) {
+    // These releases add the overhead's whole cores to a sum of millicores.
+    const millicores = amountOf('cpu', spec.overhead.cpu)
+    amounts.cpu = (amounts.cpu ?? 0) - millicores + Math.ceil(millicores / 1000)
+  }
   return amounts
+}
+
+/** What NodeResourcesFit's score charges for the pod that is being placed. */
+export function fitScoredRequests({ spec }: PodLike, rules: Rules): Amounts {
+  const overhead = rules.fitScoreIgnoresOverhead ? undefined : spec.overhead
+  const resources = rules.fitScoreIgnoresPodLevel ? undefined : spec.resources
+  return incomingRequests({ ...spec, overhead, resources }, rules, DEFAULT_REQUESTS)
+}
+
+export function balanceScoredRequests({ spec }: PodLike, rules: Rules): Amounts {
+  return incomingRequests(spec, rules, NOTHING)
 }

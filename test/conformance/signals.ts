@@ -21,6 +21,7 @@ export class Signals {
   readonly #changes = new EventEmitter().setMaxListeners(0)
   readonly #stop = new AbortController()
   readonly #cluster: Cluster
+  #panic: string | undefined
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster
@@ -39,6 +40,7 @@ export class Signals {
     for (;;) {
       const value = check()
       if (value) return value
+      if (this.#panic) throw new Error(`The scheduler crashed before ${what}: ${this.#panic}`)
       signal ??= AbortSignal.timeout(PATIENCE_MS)
       await once(this.#changes, 'change', { signal }).catch(() => {
         const log = this.#cluster.schedulerLog.slice(-20).join('\n')
@@ -71,8 +73,9 @@ export class Signals {
       this.scores.set(pod, { ...scores, [node!]: { ...scores[node!], [plugin!]: Number(score) } })
     }
     const [, message, subject] = MILESTONE.exec(line) ?? []
-    if (!message) return
-    this.#milestones.add(`${message} ${subject}`)
+    if (message) this.#milestones.add(`${message} ${subject}`)
+    else if (line.startsWith('panic: ')) this.#panic = line
+    else return
     this.#changes.emit('change')
   }
 }

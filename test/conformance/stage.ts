@@ -5,8 +5,11 @@ import { collectionPath } from '../lab/paths.ts'
 /** Without a controller manager, nothing would take this plugin's finalizers off again. */
 export const API_SERVER_FLAGS = ['--disable-admission-plugins=StorageObjectInUseProtection']
 
+// A ReplicationController would by default wait for its pods to be orphaned.
+const AT_ONCE = { gracePeriodSeconds: 0, propagationPolicy: 'Background' }
+
 export function remove(api: Api, object: Raw): Promise<Raw> {
-  return api.delete(object.kind, keyOf(object), { gracePeriodSeconds: 0 })
+  return api.delete(object.kind, keyOf(object), AT_ONCE)
 }
 
 export function setStatus(api: Api, object: Raw, status: Raw): Promise<Raw> {
@@ -35,7 +38,5 @@ export async function clear(api: Api, objects: readonly Raw[]): Promise<void> {
   const paths = objects.map(({ kind, metadata, apiVersion }) =>
     collectionPath(kind, metadata.namespace, apiVersion)
   )
-  await Promise.all(
-    [...new Set(paths)].map((path) => api.request('DELETE', path, { gracePeriodSeconds: 0 }))
-  )
+  await Promise.all([...new Set(paths)].map((path) => api.request('DELETE', path, AT_ONCE)))
 }

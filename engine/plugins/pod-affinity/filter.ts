@@ -3,7 +3,7 @@ import { podKey, type Pod, type PodAffinityTerm } from '../../model/index.ts'
 import type { NodeInfo } from '../../snapshot/snapshot.ts'
 import { objection, RESOLVABLE, UNRESOLVABLE, type Cycle, type FilterPlugin } from '../plugin.ts'
 import { Neighbours } from './neighbours.ts'
-import { forEachTermGroup, podsSelectedBy, selects, termsOf } from './terms.ts'
+import { forEachTermGroup, incomingTerms, podsSelectedBy, selects, termsOf } from './terms.ts'
 
 type Rule = AffinityViolation['rule']
 type Test = (node: NodeInfo) => AffinityViolation | undefined
@@ -16,7 +16,7 @@ const REASONS: Record<Rule, string> = {
 
 function affinityTests(cycle: Cycle): Test[] {
   const { pod, snapshot } = cycle
-  const terms = termsOf(pod).affinity
+  const terms = incomingTerms(cycle).affinity
   if (!terms[0]) return []
   const matchesAll = (other: Pod): boolean =>
     terms.every((term) => selects(cycle, term, pod.namespace, other))
@@ -60,7 +60,7 @@ function repulsionTest(
 
 function antiAffinityTests(cycle: Cycle): Test[] {
   const { pod, snapshot } = cycle
-  return termsOf(pod).antiAffinity.map((term) => {
+  return incomingTerms(cycle).antiAffinity.map((term) => {
     const matches = (other: Pod): boolean => selects(cycle, term, pod.namespace, other)
     const near = new Neighbours(snapshot, term.topologyKey, podsSelectedBy(cycle, term), matches)
     return repulsionTest('anti-affinity', near, () => term)

@@ -2,7 +2,7 @@ import type { Pod, PodAffinityTerm } from '../../model/index.ts'
 import { labelOf } from '../../selectors/index.ts'
 import { highest, lowest, MAX_SCORE, type Cycle, type ScorePlugin } from '../plugin.ts'
 import { domainOfPod } from './neighbours.ts'
-import { forEachTermGroup, podsSelectedBy, selects, termsOf } from './terms.ts'
+import { forEachTermGroup, incomingTerms, podsSelectedBy, selects } from './terms.ts'
 
 /** How strongly each domain draws the pod, by topology key. */
 function attraction(cycle: Cycle): Map<string, Map<string, number>> {
@@ -17,7 +17,7 @@ function attraction(cycle: Cycle): Map<string, Map<string, number>> {
     if (domains.size > 0) pull.set(topologyKey, domains)
   }
 
-  const own = termsOf(pod).preferred
+  const own = incomingTerms(cycle).preferred
   if (own.length === 0 && profile.ignorePreferredTermsOfExistingPods) return pull
   for (const { term, weight } of own) add(term, weight, podsSelectedBy(cycle, term))
   const hardWeight = profile.hardPodAffinityWeight
@@ -34,7 +34,7 @@ function attraction(cycle: Cycle): Map<string, Map<string, number>> {
 
 export const scorePodAffinity: ScorePlugin = (cycle, nodes) => {
   const pull = [...attraction(cycle)]
-  if (pull.length === 0 && cycle.rules.idleAffinityScoresAreSkipped) return undefined
+  if (pull.length === 0 && cycle.rules.idlePodAffinityScoreIsSkipped) return undefined
   const raw = nodes.map(({ node }) =>
     pull.reduce((sum, [key, domains]) => {
       const domain = labelOf(node.labels, key)

@@ -78,6 +78,22 @@ export function selects(cycle: Cycle, term: PodAffinityTerm, home: string, pod: 
   return matchesSelector(term.labelSelector, pod.labels) && covers(cycle, term, home, pod.namespace)
 }
 
+/**
+ * Some releases also try the incoming pod's namespace selectors on no labels at all, so that one
+ * with only `NotIn` or `DoesNotExist` covers every namespace.
+ */
+export function incomingTerms({ pod, rules }: Cycle): Terms {
+  const terms = termsOf(pod)
+  if (!rules.namespaceSelectorAlsoTriesNoLabels) return terms
+  const widen = (term: PodAffinityTerm): PodAffinityTerm =>
+    matchesSelector(term.namespaceSelector, {}) ? { ...term, namespaceSelector: {} } : term
+  return {
+    affinity: terms.affinity.map(widen),
+    antiAffinity: terms.antiAffinity.map(widen),
+    preferred: terms.preferred.map(({ weight, term }) => ({ weight, term: widen(term) }))
+  }
+}
+
 /** The placed pods that one of the incoming pod's terms selects. */
 export function podsSelectedBy(cycle: Cycle, term: PodAffinityTerm): Pod[] {
   return cycle.snapshot

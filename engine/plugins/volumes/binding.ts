@@ -5,6 +5,7 @@ import type { Rules } from '../../versions/index.ts'
 import { UNRESOLVABLE, unscaled } from '../plugin.ts'
 import type { Cycle, FilterPlugin, Objection, ScorePlugin } from '../plugin.ts'
 import { claimRejection, claimsOf, missingClaim, waitsForPod, type ClaimUse } from './claims.ts'
+import { asSeenFrom } from './migration.ts'
 import { isReachable } from './topology.ts'
 import { waitingClaimsTest } from './waiting-claims.ts'
 
@@ -64,8 +65,10 @@ function sortClaims({ snapshot }: Cycle, uses: readonly ClaimUse[]) {
   return { bound, waiting, unbound }
 }
 
-function boundProblems({ claim, volumeName, volume }: BoundClaim, node: Node): VolumeProblem[] {
-  if (!volume) return [{ claim, problem: 'volume-missing', volume: volumeName }]
+function boundProblems({ snapshot }: Cycle, bound: BoundClaim, node: Node): VolumeProblem[] {
+  const { claim, volumeName } = bound
+  if (!bound.volume) return [{ claim, problem: 'volume-missing', volume: volumeName }]
+  const volume = asSeenFrom(snapshot, node.name, bound.volume)
   if (isReachable(volume, node)) return []
   const terms = (volume.nodeAffinity?.nodeSelectorTerms ?? []).map(({ matchExpressions }) =>
     mismatchesOf({ matchExpressions }, node)
@@ -104,7 +107,7 @@ export const filterVolumeBinding: FilterPlugin = (cycle) => {
     rejection,
     onlyNodes: rules.narrowsByVolume ? namedHosts(bound) : undefined,
     check({ node }) {
-      const ofBound = bound.flatMap((claim) => boundProblems(claim, node))
+      const ofBound = bound.flatMap((claim) => boundProblems(cycle, claim, node))
       const ofWaiting = waitingProblems(node)
       const problems = ofBound.concat(ofWaiting)
       if (problems.length === 0) return undefined

@@ -4,18 +4,22 @@ import type { CSINode, VolumeSource } from '../../model/index.ts'
 export interface InTreeDisk {
   readonly provisioner: string
   readonly driver: string
+  /** The node label by which the driver knows zones, where it replaces the standard one. */
+  readonly zoneKey?: string
   readonly idOf: (source: VolumeSource) => string | undefined
 }
 
 export const EBS: InTreeDisk = {
   provisioner: 'kubernetes.io/aws-ebs',
   driver: 'ebs.csi.aws.com',
+  zoneKey: 'topology.ebs.csi.aws.com/zone',
   idOf: (source) => source.awsElasticBlockStore?.volumeID
 }
 
 export const GCE_PD: InTreeDisk = {
   provisioner: 'kubernetes.io/gce-pd',
   driver: 'pd.csi.storage.gke.io',
+  zoneKey: 'topology.gke.io/zone',
   idOf: (source) => source.gcePersistentDisk?.pdName
 }
 
@@ -28,6 +32,7 @@ export const AZURE_DISK: InTreeDisk = {
 const CINDER: InTreeDisk = {
   provisioner: 'kubernetes.io/cinder',
   driver: 'cinder.csi.openstack.org',
+  zoneKey: 'topology.cinder.csi.openstack.org/zone',
   idOf: (source) => source.cinder?.volumeID
 }
 

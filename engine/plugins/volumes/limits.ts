@@ -25,6 +25,14 @@ function overLimit(limits: readonly Usage[]): Objection | undefined {
   return objection(RESOLVABLE, 'node(s) exceed max volume count', { kind: 'volume-limit', limits })
 }
 
+function countsAsMigrated(
+  { rules }: Cycle,
+  disk: InTreeDisk,
+  csiNode: CSINode | undefined
+): boolean {
+  return rules.csiLimitsAssumeMigration ? csiNode !== undefined : isMigrated(disk, csiNode)
+}
+
 function csiLimit({ rules }: Cycle, node: NodeInfo, csiNode: CSINode | undefined, driver: string) {
   const count = csiNode?.drivers.find(({ name }) => name === driver)?.count
   if (count !== undefined || !rules.csiLimitsFromAllocatable) return count
@@ -65,7 +73,8 @@ export const filterCsiLimits: FilterPlugin = (cycle) => {
     check(node) {
       const csiNode = snapshot.get('CSINode', node.name)
       const isCsi = ({ inTree, inline }: Disk): boolean =>
-        !inTree || (isMigrated(inTree, csiNode) && (!inline || rules.csiLimitsCountInlineDisks))
+        !inTree ||
+        (countsAsMigrated(cycle, inTree, csiNode) && (!inline || rules.csiLimitsCountInlineDisks))
       const own = disks.filter(isCsi)
       const exceeded = [...new Set(own.map(({ driver }) => driver))].flatMap((driver) => {
         const limit = csiLimit(cycle, node, csiNode, driver)
@@ -86,13 +95,14 @@ function inTreeLimit(
   allocatableKey: string,
   defaultLimit: (node: NodeInfo) => number
 ): FilterPlugin {
-  return ({ snapshot, pod, rules }) => {
+  return (cycle) => {
+    const { snapshot, pod, rules } = cycle
     const isOfKind = (disk: Disk): boolean => disk.inTree === kind
     const own = rules.inTreeVolumeLimits ? disksOf(snapshot, pod).filter(isOfKind) : []
     if (own.length === 0) return {}
     return {
       check(node) {
-        if (isMigrated(kind, snapshot.get('CSINode', node.name))) return undefined
+        if (countsAsMigrated(cycle, kind, snapshot.get('CSINode', node.name))) return undefined
         const limit = node.allocatable[allocatableKey] ?? defaultLimit(node)
         const placed = idsOf(disksOn(snapshot, node).filter(isOfKind), kind.driver)
         const usage = { ...usageOf(kind.driver, limit, own, placed), driver: kind.provisioner }

@@ -2,10 +2,11 @@ import type { Node, PersistentVolume } from '../../model/index.ts'
 import { labelOf, satisfies } from '../../selectors/index.ts'
 import { objection, UNRESOLVABLE, type Cycle, type FilterPlugin } from '../plugin.ts'
 import { claimRejection, claimsOf } from './claims.ts'
+import { BETA_REGION, BETA_ZONE, REGION, ZONE } from './topology.ts'
 
 const CURRENT_KEYS = new Map([
-  ['failure-domain.beta.kubernetes.io/zone', 'topology.kubernetes.io/zone'],
-  ['failure-domain.beta.kubernetes.io/region', 'topology.kubernetes.io/region']
+  [BETA_ZONE, ZONE],
+  [BETA_REGION, REGION]
 ])
 const ZONE_KEYS = [...CURRENT_KEYS].flat()
 

@@ -25,6 +25,8 @@ function labelsOf(dice: Dice, name: string): Raw {
     ...labels,
     [HOSTNAME]: dice.maybe(0.97, () => (dice.chance(0.95) ? name : `host-${name}`)),
     [BETA_ZONE]: dice.maybe(0.3, () => labels[ZONE]),
+    'topology.ebs.csi.aws.com/zone': dice.maybe(0.7, () => labels[ZONE]),
+    'topology.gke.io/zone': dice.maybe(0.7, () => labels[ZONE]),
     [REGION]: dice.maybe(0.4, () => 'north')
   }
 }

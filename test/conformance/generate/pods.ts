@@ -79,10 +79,21 @@ export function generateNominee(world: Surroundings, position: number): Raw {
   const pod = basePod(world, `nominee-${position}`, dice.chance(0.3))
   Object.assign(pod.spec, {
     nodeSelector: { nowhere: 'true' },
-    priorityClassName: priorityClassName(dice.pick(PRIORITIES.slice(1))),
+    priorityClassName: priorityClassName(dice.pick(PRIORITIES.slice(1, -1))),
     affinity: podAffinities(world, pod, 0.4, 0.8)
   })
   return { ...pod, status: { nominatedNodeName: dice.pick(nodeNames) } }
+}
+
+/**
+ * 1.23 panics when it adds a nominee to, or takes a victim from, a spread domain that the pod's
+ * node affinity excludes. With the top priority and the default filter order it does neither.
+ */
+function avoidSpreadPanic(spec: Raw): void {
+  const required = spec.affinity.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution
+  if (!spec.nodeSelector && !required) return
+  spec.schedulerName = undefined
+  if (spec.topologySpreadConstraints) spec.priorityClassName = priorityClassName(PRIORITIES.at(-1)!)
 }
 
 /** A pod to ask about. `nominations` are the nodes worth having been nominated to. */
@@ -104,6 +115,7 @@ export function generateProbe(world: Surroundings, position: number, nominations
       placement.spreadConstraints(world, pod.metadata.labels.app)
     )
   })
+  if (world.minor < 24) avoidSpreadPanic(pod.spec)
   if (dice.chance(0.04)) pod.spec.volumes = [...(pod.spec.volumes ?? []), EPHEMERAL]
   return { ...pod, status: dice.maybe(0.07, () => ({ nominatedNodeName: dice.pick(nominations) })) }
 }

@@ -4,7 +4,8 @@ import { BETA_ZONE, HOSTNAME, REGION, ZONE, ZONES, type World } from './vocabula
 
 const BLOCK = 'block.example.com'
 const POOLED = 'pooled.example.com'
-const EBS_DRIVER = 'ebs.csi.aws.com'
+const CLOUD_DRIVERS = ['ebs.csi.aws.com', 'pd.csi.storage.gke.io', 'disk.csi.azure.com']
+const MIGRATED_PLUGINS = ['aws-ebs', 'gce-pd', 'azure-disk'].map((name) => `kubernetes.io/${name}`)
 const WAITING_CLASSES = ['local', 'local', 'zonal', 'pooled', 'pooled', 'legacy']
 const CLAIM_NAMESPACES = ['shop', 'shop', 'shop', 'data']
 const BOUND = { 'pv.kubernetes.io/bind-completed': 'yes' }
@@ -49,11 +50,11 @@ function csiNodes({ dice, nodeNames }: World): Raw[] {
     metadata: {
       name,
       annotations: dice.maybe(0.5, () => ({
-        'storage.alpha.kubernetes.io/migrated-plugins': 'kubernetes.io/aws-ebs,kubernetes.io/cinder'
+        'storage.alpha.kubernetes.io/migrated-plugins': dice.some(MIGRATED_PLUGINS, 1, 3).join(',')
       }))
     },
     spec: {
-      drivers: dice.some([BLOCK, POOLED, EBS_DRIVER], 2, 3).map((driver) => ({
+      drivers: dice.some([BLOCK, POOLED, ...CLOUD_DRIVERS], 3, 5).map((driver) => ({
         name: driver,
         nodeID: name,
         allocatable: dice.maybe(0.8, () => ({ count: dice.pick([0, 1, 1, 2, 3]) }))
@@ -94,6 +95,7 @@ function boundPair(world: World, position: number): Raw[] {
     { csi: { driver: BLOCK, volumeHandle: name } },
     { csi: { driver: POOLED, volumeHandle: name } },
     { awsElasticBlockStore: { volumeID: `vol-${position}` } },
+    { gcePersistentDisk: { pdName: name } },
     { nfs: { server: 'files.example', path: '/' } }
   ])
   const labels = dice.maybe(0.35, () => ({
