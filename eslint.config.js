@@ -75,6 +75,16 @@ export default defineConfig(
   {
     files: ['test/**'],
     languageOptions: { globals: globals.browser },
-    rules: { '@typescript-eslint/no-non-null-assertion': 'off' }
+    rules: {
+      '@typescript-eslint/no-non-null-assertion': 'off',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+          message: 'Await fc.assert, or the test cannot fail.'
+        }
+      ]
+    }
   }
 )

@@ -77,9 +77,16 @@ function status(): RecordingStatus {
   }
 }
 
+function currentAt(): Time | null {
+  const { isSynced, gap, connection, live } = recorder
+  if (isSynced) return gap?.from ?? watch.currentAt ?? null
+  const showsFirstPages = connection.phase === 'syncing' && !live.resumed && live.changes > 0
+  return showsFirstPages ? Date.now() : null
+}
+
 function figures(): RecordingFigures {
   return {
-    currentAt: recorder.isSynced ? (recorder.gap?.from ?? watch.currentAt ?? null) : null,
+    currentAt: currentAt(),
     usageAt: recorder.latestUsage?.at ?? null,
     lag: recorder.lag,
     changes: recorder.live.changes,

@@ -28,7 +28,7 @@ async function connect({
     (await service.call('clusters', {})).clusters.find((each) => each.id === id)
   const pending = async (at, id = 'lab') =>
     (await service.ask('pending', { cluster: id, at }, {})).result.items.map(({ name }) => name)
-  await expect.poll(summary).toMatchObject({ state: 'connected' })
+  await expect.poll(() => summary()).toMatchObject({ state: 'connected' })
   await expect.poll(() => service.fleet.contexts.watched.get('lab').status.synced).toBe(true)
   return { service, dataDir, summary, pending }
 }
@@ -60,10 +60,10 @@ test('a past moment shows a pod that is gone, and its export opens as a cluster'
     picker: { toSave: async () => file, toOpen: async () => file }
   })
   await addStuck('brief')
-  await expect.poll(pending).toEqual(['brief'])
+  await expect.poll(() => pending()).toEqual(['brief'])
   const then = Date.now()
   await cluster.api.delete('Pod', 'brief')
-  await expect.poll(pending).toEqual([])
+  await expect.poll(() => pending()).toEqual([])
   await expect.poll(() => pending(then)).toEqual(['brief'])
   await expect(pending(then - 86_400_000)).rejects.toThrow(/before the oldest moment kept/)
   const { hits } = (await service.ask('search', target, { text: 'brie', ended: true })).result
@@ -79,7 +79,7 @@ test('after a worker crash the state is current, nothing is doubled, and the gap
   const { service, pending } = await connect()
   await service.fleet.contexts.watched.get('lab').supervisor.thread.terminate()
   await addStuck('during')
-  await expect.poll(pending).toEqual(['before', 'during'])
+  await expect.poll(() => pending()).toEqual(['before', 'during'])
   await expect
     .poll(async () => (await service.ask('recordedRange', target, {})).result.gaps)
     .toEqual([{ from: expect.any(Number), to: expect.any(Number), reason: 'crashed' }])
@@ -94,8 +94,8 @@ test('beside another writer the live views go on, and recording starts once it l
   expect((await summary()).notRecording).toMatch(/another/i)
   await other.stop()
   await addStuck('handed-over')
-  await expect.poll(pending).toEqual(['handed-over'])
-  await expect.poll(summary).toMatchObject({ notRecording: null })
+  await expect.poll(() => pending()).toEqual(['handed-over'])
+  await expect.poll(() => summary()).toMatchObject({ notRecording: null })
   const { items } = await berthJson([
     'pending',
     '--history',
@@ -160,7 +160,7 @@ test.each([
       call: 'configureCluster',
       params: { cluster: 'lab', settings: { schedulerConfig: 'kind: Pod' } }
     },
-    /KubeSchedulerConfiguration/
+    /wrong at apiVersion/
   ],
   [null, /no question named/]
 ])('refuses %j', async (request, message) => {

@@ -33,9 +33,9 @@ test.each([
   expect(() => parseMoment(text, NOW)).toThrow(/is not a time/)
 })
 
-test('any text gives a valid time or a usage error', () => {
+test('any text gives a valid time or a usage error', async () => {
   const near = fc.string({ unit: fc.constantFrom(...'0123456789-:T Z+.hmsdago'), maxLength: 200 })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(near, fc.string()), (text) => {
       try {
         new Date(parseMoment(text, NOW)).toISOString()

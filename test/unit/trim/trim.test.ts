@@ -88,7 +88,7 @@ test('events of both recorders get first and last times, with microseconds, and 
   expect(event(old)).toMatchObject({ firstAt: start, lastAt: start + 9000, count: 3 })
 })
 
-test('no JSON makes trimming throw', () => {
+test('no JSON makes trimming throw', async () => {
   const key = fc.constantFrom(
     'containers',
     'conditions',
@@ -106,7 +106,7 @@ test('no JSON makes trimming throw', () => {
     key,
     fc.oneof(fc.jsonValue(), fc.array(fc.dictionary(key, fc.jsonValue())))
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...KINDS), part, part, (kind, spec, status) => {
       const object = trim(kind, {
         metadata: { ...status, name: 'x' },
