@@ -79,7 +79,8 @@ export class LiveState {
   }
 
   /** What can no longer be read would go stale unseen, so it is let go. */
-  forgetUnreadable({ kind, readableNamespaces = [] }: Blindspot): void {
+  forgetUnreadable({ kind, stale, readableNamespaces = [] }: Blindspot): void {
+    if (stale) return
     for (const object of this.snapshot.all(kind)) {
       if (!readableNamespaces.includes(object.namespace)) this.apply(object, true, true)
     }

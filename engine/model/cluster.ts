@@ -8,6 +8,8 @@ export interface Blindspot {
   readonly reason: string
   /** The namespaces that could be read, when some could. */
   readonly readableNamespaces?: readonly string[]
+  /** Berth holds an earlier list, and cannot follow it. */
+  readonly stale?: boolean
 }
 
 /** What is known of a cluster beside its objects. Plain data, and kept in history. */
