@@ -78,6 +78,11 @@
   <div class="plot" role="img" aria-label={label} style:height="{height}px">
     <canvas bind:this={canvas}></canvas>
   </div>
+  {#if gaps.length > 0}
+    <div class={['key line muted small', { beside: table }]}>
+      <span class="hatch"></span>not recorded
+    </div>
+  {/if}
   {#if table}
     <details bind:open={asTable}>
       <summary class="muted small">Show as a table</summary>
@@ -106,6 +111,18 @@
   .plot {
     position: relative;
     overflow: hidden;
+  }
+  .key {
+    justify-content: end;
+    height: 24px;
+  }
+  .beside {
+    margin-bottom: -24px;
+  }
+  .hatch {
+    width: 18px;
+    height: 10px;
+    background: repeating-linear-gradient(135deg, var(--border-strong) 0 1px, transparent 1px 5px);
   }
   summary {
     width: fit-content;

@@ -18,12 +18,12 @@
 
 <dialog bind:this={dialog} aria-label={title} closedby="any" {onclose}>
   {#if !bare}
-    <header class="line">
+    <div class="line heading">
       <h2 class="wrap">{title}</h2>
       <button class="quiet icon push" aria-label="Close" onclick={() => dialog?.close()}>
         <X size={16} />
       </button>
-    </header>
+    </div>
   {/if}
   {@render children()}
 </dialog>
@@ -34,7 +34,7 @@
     max-height: 82vh;
     margin-top: 10vh;
   }
-  header {
+  .heading {
     padding: 10px 14px;
   }
 </style>

@@ -37,8 +37,12 @@
   .filter {
     position: relative;
     display: flex;
-    flex: 0 1 280px;
+    width: 280px;
+    max-width: 100%;
     align-items: center;
+  }
+  :global(.stack) > .filter {
+    width: auto;
   }
   .filter :global(svg) {
     position: absolute;

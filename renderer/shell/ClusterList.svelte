@@ -25,7 +25,7 @@
         <WatchTick {cluster} />
         <a href={clusterHref(cluster.id)} aria-current={current || undefined} title={cluster.name}>
           <!-- Long context names, such as ARNs, differ at their end. -->
-          <span class="name truncate"><bdi dir="ltr">{cluster.name}</bdi></span>
+          <span class="name truncate keep-end"><bdi dir="ltr">{cluster.name}</bdi></span>
           <ClusterState {cluster} />
         </a>
       </li>
@@ -74,8 +74,7 @@
   }
   .name {
     display: block;
-    direction: rtl;
+
     font-weight: 500;
-    text-align: left;
   }
 </style>

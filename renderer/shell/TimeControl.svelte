@@ -51,7 +51,7 @@
 <div class="control line push" role="group" aria-label="Time">
   {#if from !== null}
     <span class="oldest muted small num" title="The oldest moment kept">
-      {formatShortTime(from)}
+      since {formatShortTime(from)}
     </span>
     <div class="slider">
       <div class="track">

@@ -37,7 +37,7 @@
     </kbd>
   </button>
   {#if app.cluster && showsOneCluster(router.view)}
-    <strong class="truncate" title={app.cluster.name}>
+    <strong class="truncate keep-end" title={app.cluster.name}>
       <bdi dir="ltr">{app.cluster.name}</bdi>
     </strong>
   {/if}
@@ -57,9 +57,7 @@
     border-color: var(--warn);
     background: var(--warn-soft);
   }
-  strong {
-    direction: rtl;
-  }
+
   .steps {
     display: flex;
   }

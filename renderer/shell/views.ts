@@ -1,10 +1,29 @@
 import type { Component } from 'svelte'
 import type { ViewName } from '../state/routes.ts'
+import CompareView from '../views/compare/CompareView.svelte'
+import NodeView from '../views/nodes/NodeView.svelte'
+import NodesView from '../views/nodes/NodesView.svelte'
+import OverviewView from '../views/overview/OverviewView.svelte'
+import PodView from '../views/pod/PodView.svelte'
+import QueueView from '../views/queue/QueueView.svelte'
+import RisksView from '../views/risks/RisksView.svelte'
+import SearchView from '../views/search/SearchView.svelte'
+import SettingsView from '../views/settings/SettingsView.svelte'
+import TimelineView from '../views/timeline/TimelineView.svelte'
+import WhatIfView from '../views/whatif/WhatIfView.svelte'
+import WorkloadView from '../views/workload/WorkloadView.svelte'
 
-const found = import.meta.glob<Component>('../views/*/*View.svelte', {
-  eager: true,
-  import: 'default'
-})
-export const VIEWS = Object.fromEntries(
-  Object.entries(found).map(([path, view]) => [/(\w+)View/.exec(path)?.[1]?.toLowerCase(), view])
-) as Record<ViewName, Component>
+export const VIEWS: Readonly<Record<ViewName, Component>> = {
+  overview: OverviewView,
+  queue: QueueView,
+  nodes: NodesView,
+  timeline: TimelineView,
+  compare: CompareView,
+  whatif: WhatIfView,
+  risks: RisksView,
+  search: SearchView,
+  settings: SettingsView,
+  pod: PodView,
+  node: NodeView,
+  workload: WorkloadView
+}

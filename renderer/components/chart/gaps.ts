@@ -2,8 +2,6 @@ import type { Plugin } from 'chart.js'
 import type { Gap } from '../../../engine/model/index.ts'
 import { currentPalette, hatched } from './palette.ts'
 
-const LABEL = 'not recorded'
-
 /** Hatches the spans in which Berth was not watching, so that they do not read as quiet ones. */
 export function gapShading(gaps: () => readonly Gap[]): Plugin {
   return {
@@ -12,7 +10,6 @@ export function gapShading(gaps: () => readonly Gap[]): Plugin {
       if (!x) return
       const palette = currentPalette()
       ctx.save()
-      ctx.textAlign = 'center'
       for (const gap of gaps()) {
         const [from, to] = [Math.max(gap.from, x.min), Math.min(gap.to ?? x.max, x.max)]
         if (from >= to) continue
@@ -20,9 +17,6 @@ export function gapShading(gaps: () => readonly Gap[]): Plugin {
         const width = Math.max(2, x.getPixelForValue(to) - left)
         ctx.fillStyle = hatched('transparent', `${palette.muted}55`, 'M0 8L8 0')
         ctx.fillRect(left, chartArea.top, width, chartArea.height)
-        ctx.fillStyle = palette.muted
-        if (width > ctx.measureText(LABEL).width + 8)
-          ctx.fillText(LABEL, left + width / 2, chartArea.top + 14)
       }
       ctx.restore()
     }

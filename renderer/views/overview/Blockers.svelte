@@ -6,11 +6,13 @@
   import { router } from '../../state/router.svelte.ts'
   import { causeLabel } from '../queue/states.ts'
 
-  const {
-    cluster,
-    overview,
-    complete
-  }: { cluster: string; overview: Overview; complete: boolean } = $props()
+  interface Props {
+    cluster: string
+    overview: Overview
+    complete: boolean
+    listed: number
+  }
+  const { cluster, overview, complete, listed }: Props = $props()
 </script>
 
 <div class="stack tight">
@@ -30,11 +32,12 @@
         </span>{/if}
     </div>
     <ul class="plain stack tight">
-      {#each overview.top as row (row.group)}
+      {#each overview.top.slice(0, listed) as row (row.group)}
         <li>
           <div class="line">
-            <span class="truncate"><PodLink pod={row.first} {cluster} /></span>
+            <span class="truncate"><PodLink pod={row.first} {cluster} short /></span>
             {#if row.count > 1}<span class="muted small num">×{formatCount(row.count)}</span>{/if}
+            <span class="namespace muted small truncate push">{row.first.namespace}</span>
           </div>
           <div class="muted small two-lines" title={row.headline}>{row.headline}</div>
         </li>
@@ -44,6 +47,10 @@
 </div>
 
 <style>
+  .namespace {
+    flex: none;
+    max-width: 30%;
+  }
   .causes {
     gap: 4px;
   }

@@ -4,6 +4,7 @@
   import ClusterNotices from '../../components/ClusterNotices.svelte'
   import ClusterState from '../../components/ClusterState.svelte'
   import Loaded from '../../components/Loaded.svelte'
+  import { app } from '../../state/app.svelte.ts'
   import { query } from '../../state/query.svelte.ts'
   import { router } from '../../state/router.svelte.ts'
   import Blockers from './Blockers.svelte'
@@ -12,6 +13,8 @@
 
   const { cluster }: { cluster: ClusterSummary } = $props()
   const hasData = $derived(cluster.dataAt !== null || cluster.state === 'recorded')
+  // Shorter lists let several clusters share the screen.
+  const listed = $derived(app.watched.length > 1 ? 3 : 5)
   const overview = query('overview', () => ({}), {
     target: () => (hasData ? { cluster: cluster.id, at: router.at } : null),
     every: 1000
@@ -27,11 +30,12 @@
         <div class="parts">
           <Figures cluster={cluster.id} overview={result} coverage={overview.coverage} />
           <Blockers
+            {listed}
             cluster={cluster.id}
             overview={result}
             complete={overview.coverage?.complete ?? false}
           />
-          <RecentDisruptions {cluster} />
+          <RecentDisruptions {listed} {cluster} />
         </div>
       {/snippet}
     </Loaded>

@@ -8,8 +8,8 @@
   import { query } from '../../state/query.svelte.ts'
   import { router } from '../../state/router.svelte.ts'
 
-  const { cluster }: { cluster: ClusterSummary } = $props()
-  const recent = query('disruptions', () => ({ limit: 5 }), {
+  const { cluster, listed }: { cluster: ClusterSummary; listed: number } = $props()
+  const recent = query('disruptions', () => ({ limit: listed }), {
     target: () => ({ cluster: cluster.id, at: router.at }),
     every: 1000
   })

@@ -22,7 +22,9 @@
   const answer = query('workload', () => ({ kind, namespace, name }), { every: 1000 })
 </script>
 
-{#snippet pod(row: WorkloadPod)}<PodLink pod={row} short />{/snippet}
+{#snippet pod(row: WorkloadPod)}<div class="truncate keep-end">
+    <bdi dir="ltr"><PodLink pod={row} short /></bdi>
+  </div>{/snippet}
 {#snippet node(row: WorkloadPod)}<NodeOrNone name={row.node} />{/snippet}
 {#snippet created(row: WorkloadPod)}<Time value={row.createdAt} ago />{/snippet}
 
@@ -77,7 +79,7 @@
           rows={pods}
           key={(row) => row.uid}
           columns={[
-            { label: 'Pod', value: (row) => row.name, cell: pod, width: 'minmax(0, 2fr)' },
+            { label: 'Pod', value: (row) => row.name, cell: pod, width: 'minmax(0, 3fr)' },
             { label: 'Status', value: (row) => row.status },
             { label: 'Node', value: (row) => row.node ?? '', cell: node, width: 'minmax(0, 2fr)' },
             {
