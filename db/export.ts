@@ -10,10 +10,8 @@ import { sequencesOf, type Period } from './log/clock.ts'
 import { Versions } from './log/versions.ts'
 import { HistoryReader } from './reader.ts'
 import { Recording } from './recording.ts'
-import { putDisruption } from './tables/disruptions.ts'
 import { putGap } from './tables/gaps.ts'
 import { infosBetween, putInfo } from './tables/infos.ts'
-import { putSample, seriesNames } from './tables/samples.ts'
 import { readState } from './tables/state.ts'
 
 /** The state at the start, as if pruned to there, then every change. Sequences are kept. */
@@ -36,14 +34,22 @@ function copyState(source: HistoryReader, target: Recording, from: Time, to: Tim
   )
 }
 
+/** Row by row, since a year of them may not fit in memory. */
+function copyRows(
+  source: Connection,
+  target: Connection,
+  table: string,
+  from: Time,
+  to: Time
+): void {
+  const rows = source.database.prepare(`SELECT * FROM ${table} WHERE time BETWEEN ? AND ?`).raw()
+  const insert = `INSERT INTO ${table} VALUES (${rows.columns().map(() => '?')})`
+  for (const row of rows.iterate(from, to)) target.run(insert, ...(row as unknown[]))
+}
+
 function copyRecords(source: HistoryReader, target: Connection, from: Time, to: Time): void {
   for (const gap of source.gaps(from, to)) putGap(target, gap)
-  for (const { id } of source.disruptionMarks({ from, to }).reverse()) {
-    for (const record of source.disruptions({ id })) putDisruption(target, record)
-  }
-  for (const series of seriesNames(source.sql)) {
-    for (const sample of source.samples(series, undefined, from, to)) putSample(target, sample)
-  }
+  for (const table of ['disruptions', 'samples']) copyRows(source.sql, target, table, from, to)
 }
 
 function copy(source: HistoryReader, draft: string, period: Period): void {

@@ -3,7 +3,7 @@ import { USAGE_SERIES } from '../engine/disruptions/recent-usage.ts'
 import type { Time } from '../engine/model/index.ts'
 import type { Connection } from './file/connection.ts'
 import { sizeOf } from './file/disk.ts'
-import { WAL_BYTES } from './file/open.ts'
+import { limitWal } from './file/open.ts'
 import { sequenceAt, timeOf } from './log/clock.ts'
 import type { LogWriter } from './log/log-writer.ts'
 import { dropDisruptions, oldestDisruptionTime } from './tables/disruptions.ts'
@@ -27,6 +27,7 @@ export const DEFAULT_RETENTION: Retention = { maxAgeMs: 30 * DAY_MS, maxBytes: 2
 /** Samples that are evidence of disruptions, and are kept as long as those. */
 const EVIDENCE_SERIES = [NODE_STATE_SERIES, USAGE_SERIES]
 const ROWS_A_STEP = 1000
+const LARGEST_RESERVE_BYTES = 64 * 2 ** 20
 const SMALL_WAL_BYTES = 2 ** 16
 const PAGES_A_STEP = 256
 
@@ -89,8 +90,10 @@ export function dropSome(sql: Connection, log: LogWriter, limits: Retention, now
   // The last moment stays, however old: it is what the next list is compared with.
   if (dropStateBefore(sql, log, Math.min(now - limits.maxAgeMs, until ?? now))) return true
 
-  const roomForWal = Math.min(2 * WAL_BYTES, limits.maxBytes / 4)
-  if (usedBytes(sql) <= limits.maxBytes - roomForWal) return false
+  // Room for the WAL, and for what is recorded until the next pruning.
+  const reserve = Math.min(LARGEST_RESERVE_BYTES, limits.maxBytes / 4)
+  limitWal(sql.database, reserve / 4)
+  if (usedBytes(sql) <= limits.maxBytes - reserve) return false
   // Evidence outlives state, but may not crowd all of it out.
   const share = evidenceBytes(sql) / limits.maxBytes
   if (share > 1 / 2) return dropOldestEvidence(sql, now)

@@ -1,4 +1,6 @@
 import Database from 'better-sqlite3'
+import { accessSync, constants } from 'node:fs'
+import { dirname } from 'node:path'
 import { codeOf, HistoryError } from '../errors.ts'
 import { ensurePrivateFile } from './disk.ts'
 
@@ -10,6 +12,8 @@ import { ensurePrivateFile } from './disk.ts'
 export function lockForWriting(file: string): () => void {
   const lockFile = `${file}.lock`
   ensurePrivateFile(lockFile)
+  // SQLite would say only that it cannot open the file.
+  for (const path of [dirname(file), lockFile]) accessSync(path, constants.W_OK)
   const lock = new Database(lockFile, { timeout: 250 })
   try {
     lock.pragma('journal_mode = MEMORY')

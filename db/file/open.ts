@@ -6,8 +6,8 @@ import { buildAtomically, ensurePrivateFile, sizeOf } from './disk.ts'
 import { APPLICATION_ID, FORMAT, formatOf, migrate } from './schema.ts'
 
 export const IN_MEMORY = ':memory:'
-/** What the WAL is cut back to, after a burst or a long read made it grow. */
-export const WAL_BYTES = 8 * 2 ** 20
+const WAL_BYTES = 8 * 2 ** 20
+const PAGE_BYTES = 4096
 
 /** Closes the database when `use` throws. */
 function guarded<T>(database: Database.Database, use: (database: Database.Database) => T): T {
@@ -67,6 +67,13 @@ function create(file: string): void {
   )
 }
 
+/** The size at which the WAL starts over, and to which it is cut after a long read made it grow. */
+export function limitWal(database: Database.Database, most = Infinity): void {
+  const pages = Math.ceil(Math.min(WAL_BYTES, most) / PAGE_BYTES)
+  database.pragma(`wal_autocheckpoint = ${pages}`)
+  database.pragma(`journal_size_limit = ${pages * PAGE_BYTES}`)
+}
+
 /** The caller holds the lock. */
 export function openForWriting(file: string): Connection {
   if (file !== IN_MEMORY) {
@@ -80,8 +87,7 @@ export function openForWriting(file: string): Connection {
     database.pragma('journal_mode = WAL')
     // A killed process loses no commit. A power cut may lose the last ones, and damages nothing.
     database.pragma('synchronous = NORMAL')
-    database.pragma(`journal_size_limit = ${WAL_BYTES}`)
-    database.pragma('wal_autocheckpoint = 2000')
+    limitWal(database)
     database.pragma('cache_size = -8000')
     database.pragma('temp_store = MEMORY')
     // So that a row that is replaced leaves `sizes`.

@@ -1,6 +1,14 @@
 import Database from 'better-sqlite3'
-import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { execFileSync } from 'node:child_process'
+import {
+  chmodSync,
+  copyFileSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync
+} from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { historyFile, HistoryReader, HistoryWriter } from '../../../db/index.ts'
 import { ChangeStream, disruptionOf, START } from '../../support/change-stream.ts'
@@ -45,6 +53,25 @@ test.each([
   ])
   expect(reader.disruptions()).toEqual(records)
   expect(reader.infoAt(stream.now).version).toBe('v1.34.0')
+})
+
+test('a folder that may not be written is named, and its history can still be read', () => {
+  const { file, changes } = closedHistory()
+  // Root may write anywhere, so the child gives that up once SQLite is loaded.
+  const script = `const { HistoryReader, HistoryWriter } = await import(process.argv[1])
+    HistoryWriter.open(':memory:')
+    if (process.getuid() === 0) process.setuid(65534)
+    try { HistoryWriter.open(process.argv[2]) } catch (error) { console.log(error.fault) }
+    console.log(HistoryReader.open(process.argv[2]).range().lastSequence)`
+  const db = new URL('../../../db/index.ts', import.meta.url).href
+  chmodSync(file, 0o444)
+  chmodSync(dirname(file), 0o555)
+  try {
+    const args = ['--input-type=module', '-e', script, db, file]
+    expect(execFileSync(process.execPath, args).toString()).toBe(`read-only\n${changes.length}\n`)
+  } finally {
+    chmodSync(dirname(file), 0o700)
+  }
 })
 
 test('a data folder that cannot be made is named', () => {

@@ -10,7 +10,7 @@ test('the size limit counts the WAL, gives disk back and keeps the newest moment
   const changes = fill(writer, stream, 20_000)
   const reader = openReader(writer.file)
   const maxBytes = 1_000_000
-  expect(writer.bytes()).toBeGreaterThan(2 * maxBytes)
+  expect(writer.bytes()).toBeGreaterThan(1.5 * maxBytes)
 
   let horizon = 0
   while (writer.prune({ maxAgeMs: Infinity, maxBytes }, stream.now)) {
@@ -22,6 +22,22 @@ test('the size limit counts the WAL, gives disk back and keeps the newest moment
   expect(changes.length - horizon).toBeGreaterThan(4000)
   expect(reader.sequenceAt(reader.range()!.from)).toBe(horizon)
   expect(reader.objectsAt(horizon)).toEqual(aliveAfter(changes.slice(0, horizon)))
+})
+
+test('the size limit holds while recording goes on between prunings', () => {
+  const writer = openWriter()
+  const stream = new ChangeStream({ pods: 150 })
+  const maxBytes = 1_500_000
+  pruneFully(writer, { maxBytes }, START)
+  fill(writer, stream, 0)
+  const churn = stream.churn()
+  for (let round = 1; round <= 400; round++) {
+    for (let i = 0; i < 48; i++) writer.record(churn.next().value)
+    writer.flush()
+    expect(writer.bytes()).toBeLessThanOrEqual(maxBytes)
+    if (round % 10 === 0) pruneFully(writer, { maxBytes }, stream.now)
+  }
+  expect(writer.reader.range()!.firstSequence).toBeGreaterThan(0)
 })
 
 test('a limit below the live state keeps that state', () => {
