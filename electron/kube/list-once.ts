@@ -50,7 +50,7 @@ export async function listOnce(options: ListOptions): Promise<Listing> {
       state: ({ phase, problem }) => {
         if (phase === 'connecting' && problem) options.onPrompt?.(problem.cause)
         if (phase !== 'disconnected' || !problem) return
-        const nextStep = problem.nextStep.replace(/ Berth (keeps trying|connects again)\.$/, '')
+        const nextStep = problem.nextStep.replace(/ ?Berth keeps trying\.$/, '')
         failure = new BerthError('unanswerable', `${context}: ${problem.cause} ${nextStep}`)
         watch.stop()
       },

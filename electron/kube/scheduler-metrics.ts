@@ -28,7 +28,10 @@ function parseQueueSizes(exposition: string): QueueSizes | undefined {
 
 async function download(server: URL): Promise<{ status: number; text: string }> {
   // A scheduler makes up its own certificate, so one reached by a port-forward cannot be verified.
-  const transport = new Transport({ server, insecure: isLoopback(server) }, () => undefined)
+  const transport = new Transport(
+    { server, insecure: isLoopback(server), anonymous: true },
+    () => undefined
+  )
   const path = server.pathname === '/' ? '/metrics' : server.pathname + server.search
   try {
     const signal = AbortSignal.timeout(TIMEOUT)

@@ -10,7 +10,7 @@ import { isLoopback, parseAddress, proxyFromEnvironment } from './address.ts'
 import { garbled, networkFailure, silence, statusFailure, type Status } from './diagnose.ts'
 import type { Route } from './dial.ts'
 import { ServerClock } from './server-clock.ts'
-import { Transport, type Answer } from './transport.ts'
+import { CUT, Transport, type Answer } from './transport.ts'
 
 export interface Traffic {
   requests: number
@@ -141,11 +141,12 @@ export class ApiClient {
     })
   }
 
-  #transport({ cert, key }: Credential): Transport {
+  #transport({ authorization, cert, key }: Credential): Transport {
     let transport = this.#transports.get(cert)
     if (!transport) {
       for (const older of this.#transports.values()) older.retire()
-      transport = new Transport({ ...this.#route, cert, key }, () => (this.heardAt = Date.now()))
+      const route = { ...this.#route, cert, key, anonymous: !authorization && !cert }
+      transport = new Transport(route, () => (this.heardAt = Date.now()))
       this.#transports.set(cert, transport)
     }
     return transport
@@ -185,7 +186,7 @@ export class ApiClient {
     }
   }
 
-  async *#read({ body, headers }: Answer, call: Call): AsyncGenerator<string> {
+  async *#read({ body, headers, wasCut }: Answer, call: Call): AsyncGenerator<string> {
     const gunzip = headers['content-encoding'] === 'gzip' ? createGunzip() : undefined
     const source: Readable = gunzip ? pipeline(body, gunzip, () => undefined) : body
     const decoder = new StringDecoder()
@@ -203,6 +204,7 @@ export class ApiClient {
         yield decoder.write(chunk)
         timer = wait()
       }
+      if (wasCut()) throw CUT
     } catch (error) {
       throw error instanceof KubeFailure ? error : networkFailure(error, this.host)
     } finally {

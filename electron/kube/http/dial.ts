@@ -15,6 +15,8 @@ export interface Route {
   readonly key?: string
   readonly serverName?: string
   readonly insecure: boolean
+  /** An API server closes an HTTP/2 connection after each anonymous request. */
+  readonly anonymous?: boolean
 }
 
 const CONNECT_TIMEOUT = 10_000

@@ -6,12 +6,15 @@ import http2 from 'node:http2'
 import type { Socket } from 'node:net'
 import type { Duplex, Readable } from 'node:stream'
 import type { TLSSocket } from 'node:tls'
+import { codeOf } from '../failure.ts'
 import { dial, type Route } from './dial.ts'
 
 export interface Answer {
   readonly status: number
   readonly headers: http.IncomingHttpHeaders
   readonly body: Readable
+  /** Once the body has ended. An HTTP/2 stream whose connection closes ends with no error. */
+  wasCut(): boolean
 }
 
 export type Headers = Readonly<Record<string, string | string[]>>
@@ -20,6 +23,10 @@ export type Headers = Readonly<Record<string, string | string[]>>
 const STREAM_WINDOW = 8 * 1024 * 1024
 const CONNECTION_WINDOW = 8 * STREAM_WINDOW
 const STREAMS_A_SESSION = 100
+
+const CLOSING = /^(ECONNRESET|EPIPE|ERR_HTTP2_(STREAM_ERROR|GOAWAY_SESSION|INVALID_SESSION))$/
+
+export const CUT = Object.assign(new Error('Cut short'), { code: 'ECONNRESET' })
 
 const ignore = (): void => undefined
 
@@ -36,13 +43,24 @@ export class Transport {
   constructor(route: Route, onHeard: () => void) {
     this.#route = route
     this.#onHeard = onHeard
+    if (route.anonymous || route.server.protocol === 'http:') this.#agent = this.#newAgent()
   }
 
   get usesHttp1(): boolean {
     return this.#agent !== undefined
   }
 
+  /** A connection that the server was just closing is no outage, so it gets a second try. */
   async get(path: string, headers: Headers, signal: AbortSignal): Promise<Answer> {
+    try {
+      return await this.#send(path, headers, signal)
+    } catch (error) {
+      if (!CLOSING.test(codeOf(error))) throw error
+      return this.#send(path, headers, signal)
+    }
+  }
+
+  async #send(path: string, headers: Headers, signal: AbortSignal): Promise<Answer> {
     for (;;) {
       signal.throwIfAborted()
       this.#closed.signal.throwIfAborted()
@@ -125,7 +143,13 @@ export class Transport {
     const request = http.get({ agent, path, signal, headers: { ...headers, host } })
     request.on('error', ignore)
     const [body] = (await once(request, 'response')) as [http.IncomingMessage]
-    return { status: body.statusCode ?? 0, headers: body.headers, body: body.on('error', ignore) }
+    body.on('error', ignore)
+    return {
+      status: body.statusCode ?? 0,
+      headers: body.headers,
+      body,
+      wasCut: () => !body.complete
+    }
   }
 
   #getOverHttp2(
@@ -142,11 +166,16 @@ export class Transport {
     count(1)
     return new Promise((resolve, reject) => {
       body.on('response', (answer) => {
-        resolve({ status: answer[':status'] ?? 0, headers: answer, body })
+        resolve({
+          status: answer[':status'] ?? 0,
+          headers: answer,
+          body,
+          wasCut: () => Boolean(body.rstCode)
+        })
       })
       body.on('error', reject).on('close', () => {
         count(-1)
-        reject(Object.assign(new Error('closed before an answer'), { code: 'ECONNRESET' }))
+        reject(CUT)
       })
     })
   }

@@ -25,13 +25,17 @@ export function blindspotOf(kind: Kind, wide: Feed, narrow: Iterable<Feed>): Bli
   const { failure, verb } = wide.state
   const name = resourceName(kind)
   if (failure.remedy !== 'grant') {
-    return { kind, reason: `Berth cannot ${verb} ${name}. ${failure.problem.cause}` }
+    return { kind, reason: `Berth cannot ${verb} ${name}. ${failure.problem.cause}`, stale: true }
   }
   if (verb === 'watch') {
-    return { kind, reason: `Missing right: watch ${name}. Berth has only an earlier list.` }
+    return {
+      kind,
+      reason: `Missing right: watch ${name}. Berth lists them now and then instead.`,
+      stale: true
+    }
   }
   const readableNamespaces = [...narrow]
-    .filter((feed) => feed.listed && feed.state.is !== 'unreadable')
+    .filter((feed) => feed.listed && !mayNotList(feed))
     .map((feed) => feed.scope.namespace ?? '')
     .sort()
   const reason = `Missing right: list and watch ${name} across the cluster.`

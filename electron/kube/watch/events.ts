@@ -1,6 +1,6 @@
-import { cannotConnect } from '../failure.ts'
 import type { ApiClient } from '../http/client.ts'
-import { statusFailure, type Status } from '../http/diagnose.ts'
+import { networkFailure, statusFailure, type Status } from '../http/diagnose.ts'
+import { CUT } from '../http/transport.ts'
 import { LineSplitter, parseObject } from './json.ts'
 import type { Timing } from './timing.ts'
 
@@ -25,11 +25,14 @@ interface WatchEvent {
 const SETTLE = 250
 /** What a server may overrun the term by. */
 const GRACE = 30_000
+/** Over HTTP/1.1 only the end of its term shows that a quiet watch is still connected. */
+const SHORTER_WITHOUT_PINGS = 6
 
 /** Follows one watch until the server ends it. A line that cannot be read is passed over. */
 export async function followWatch(client: ApiClient, call: WatchCall): Promise<void> {
   const { path, resourceVersion, timing, signal } = call
-  const timeoutSeconds = Math.ceil((timing.watchTerm * (1 + Math.random())) / 1000)
+  const term = client.hasPings ? timing.watchTerm : timing.watchTerm / SHORTER_WITHOUT_PINGS
+  const timeoutSeconds = Math.ceil((term * (1 + Math.random())) / 1000)
   const endsAt = Date.now() + timeoutSeconds * 1000 + GRACE
   let sendsBookmarks = false
   const chunks = await client.open({
@@ -63,7 +66,5 @@ export async function followWatch(client: ApiClient, call: WatchCall): Promise<v
   } finally {
     clearTimeout(settling)
   }
-  if (lines.rest.trim()) {
-    throw cannotConnect(`The connection to ${client.host} was cut.`, 'Berth connects again.')
-  }
+  if (lines.rest.trim()) throw networkFailure(CUT, client.host)
 }

@@ -169,10 +169,17 @@ export class Feed {
       return this.#host.timing.longestRecheck
     }
     if (remedy === 'grant' && (lasting || !this.listed)) {
+      this.resourceVersion = undefined
       this.#enter({ is: 'unreadable', failure, verb })
-      return this.#rechecks.next()
+      // With no right to watch, listing again is the only way to keep up.
+      if (verb === 'watch') this.#rechecks.reset()
+      return this.#rechecks.next(verb === 'watch' ? this.#host.timing.firstRecheck : 0)
     }
-    this.#enter(lasting ? { is: 'unreadable', failure, verb } : { is: 'interrupted', failure })
+    // Without pods or nodes there is no history to speak of, so their gap stays open.
+    const essential = this.listed && ['Pod', 'Node'].includes(this.scope.kind)
+    this.#enter(
+      lasting && !essential ? { is: 'unreadable', failure, verb } : { is: 'interrupted', failure }
+    )
     return this.#retries.next(failure.retryAfter)
   }
 }

@@ -101,7 +101,7 @@ export class Feeds {
   /** The scopes in which pods are being read. */
   podScopes(): Scope[] {
     return this.all()
-      .filter(({ scope, state }) => scope.kind === 'Pod' && state.is === 'current')
+      .filter((feed) => feed.scope.kind === 'Pod' && feed.listed && !mayNotList(feed))
       .map(({ scope }) => scope)
   }
 

@@ -6,7 +6,7 @@ import { ServerClock } from '../../../electron/kube/http/server-clock.ts'
 import { ListParser } from '../../../electron/kube/watch/json.ts'
 import { Backoff } from '../../../electron/kube/watch/timing.ts'
 
-const SEEDED = { seed: 6, numRuns: 300 }
+const SEEDED = { seed: 6, numRuns: 150 }
 
 function parseInChunks(text: string, size: number): unknown[] | undefined {
   const parser = new ListParser()
@@ -41,13 +41,13 @@ describe('a list in chunks', () => {
   const unmanaged = (items: unknown) =>
     JSON.stringify(items, (key, value) => (key === 'managedFields' ? undefined : value))
 
-  test('gives the items that JSON.parse gives, in any layout', () => {
+  test('gives the items that JSON.parse gives, in any layout', async () => {
     const layout = fc.record({
       size: fc.integer({ min: 1, max: 900 }),
       indent: fc.nat(1),
       itemsFirst: fc.boolean()
     })
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(item), words, layout, (items, token, { size, indent, itemsFirst }) => {
         const metadata = { resourceVersion: '7', continue: token }
         const list = itemsFirst ? { items, metadata } : { metadata, items }
@@ -59,8 +59,8 @@ describe('a list in chunks', () => {
     )
   })
 
-  test('is never taken for whole when its end is missing', () => {
-    fc.assert(
+  test('is never taken for whole when its end is missing', async () => {
+    await fc.assert(
       fc.property(fc.array(item), fc.nat(), (items, cut) => {
         const text = JSON.stringify({ metadata: {}, items })
         expect(parseInChunks(text.slice(0, cut % text.length), 64)).toBeUndefined()

@@ -1,0 +1,342 @@
+import { createInterface } from 'node:readline'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import type { WatchOptions } from '../../electron/kube/index.ts'
+import { startCluster, waitFor, type Cluster } from '../lab/index.ts'
+import { node, pod } from '../lab/manifests.ts'
+import { plugin, sourceFor, writeInto, type Entries } from './connect/config.ts'
+import { FaultProxy, listOf, watchOf, type Exchange } from './connect/proxy.ts'
+import { Recording } from './connect/recording.ts'
+
+const BARE = { scheduler: false, controllerManager: false, kubelet: false }
+const ACCENTED = 'Größe überschritten: 容量不足 🚢'
+
+let lab: Cluster
+let serial = 0
+
+function event(message: string) {
+  const involvedObject = { kind: 'Pod', namespace: 'default', name: 'steady' }
+  const metadata = { name: `event-${serial++}` }
+  return { kind: 'Event', metadata, involvedObject, reason: 'FailedScheduling', message }
+}
+
+/** Something appears, something changes and something goes. */
+async function churn(): Promise<void> {
+  const round = serial++
+  const [doomed] = await lab.api.list('Pod', { labelSelector: 'doomed' })
+  await lab.api.createAll([pod(`pod-${round}`, { labels: { doomed: 'yes' } }), event(ACCENTED)])
+  await lab.api.patch('Pod', 'steady', { metadata: { labels: { round: String(round) } } })
+  if (doomed) await lab.api.delete('Pod', doomed.metadata.name)
+}
+
+/** Makes etcd forget all but the present, so that the real server answers 410 to the past. */
+async function compact(): Promise<void> {
+  await churn()
+  const { metadata } = await lab.api.create(event('the present'))
+  const body = JSON.stringify({ revision: metadata.resourceVersion, physical: true })
+  const answer = await fetch(`${lab.etcdUrl}/v3/kv/compaction`, { method: 'POST', body })
+  expect(answer.status).toBe(200)
+}
+
+async function linesOf({ upstream }: Exchange): Promise<AsyncIterable<string>> {
+  return createInterface(await upstream()).on('error', () => {})
+}
+
+async function recordThrough(
+  proxy: FaultProxy,
+  timing: WatchOptions['timing'] = {},
+  entries: Entries = {}
+): Promise<Recording> {
+  const recording = new Recording(lab, sourceFor(lab, { via: proxy, ...entries }), { timing })
+  await recording.expectCurrent()
+  await waitFor(
+    'the watches',
+    () => proxy.requests((url) => url.searchParams.has('watch')).length >= 23
+  )
+  return recording
+}
+
+beforeAll(async () => {
+  lab = await startCluster({ version: '1.34', ...BARE })
+  await lab.api.createAll([node('worker'), pod('steady'), ...['a', 'b', 'c', 'd', 'e'].map(event)])
+  await churn()
+})
+
+afterAll(() => lab?.stop())
+
+describe.each([
+  ['HTTP/2', false],
+  ['HTTP/1.1', true]
+])('over %s', (_, http1) => {
+  test('a cut connection resumes where it was, with no new list of pods', async () => {
+    using proxy = await FaultProxy.start(lab, { http1 })
+    await using recording = await recordThrough(proxy)
+    const churned = Promise.withResolvers<void>()
+    proxy.intercept(
+      (url) => url.pathname === '/version',
+      ({ forward }) => churned.promise.then(forward)
+    )
+    proxy.cut()
+    await churn().then(churned.resolve)
+    await recording.expectRecovered('disconnected')
+    expect(recording.causes[0]).toMatch(/was cut/)
+    expect(proxy.requests(listOf('pods'))).toHaveLength(1)
+  })
+
+  test('a silent connection is given up, and its gap starts where the silence did', async () => {
+    using proxy = await FaultProxy.start(lab, { http1 })
+    await using recording = await recordThrough(proxy, { pingInterval: 400, probeInterval: 400 })
+    // A probe may open a new connection, which must meet the same silence.
+    const noticed = () => recording.causes.length > 0
+    proxy.intercept(
+      () => !noticed(),
+      () => {},
+      Infinity
+    )
+    proxy.silence()
+    const silentAt = Date.now()
+    await churn()
+    const gap = await recording.expectRecovered('disconnected')
+    await recording.shows(/went silent/)
+    expect(gap.from).toBeLessThan(silentAt + 1200)
+  })
+
+  test.each([
+    ['a line', (bytes: Buffer) => bytes.indexOf('Größe') - 20],
+    ['a UTF-8 character', (bytes: Buffer) => bytes.indexOf('🚢') + 2]
+  ])('a cut in the middle of %s loses nothing', async (_, cutAt) => {
+    using proxy = await FaultProxy.start(lab, { http1 })
+    proxy.intercept(watchOf('events'), async (exchange) => {
+      const { response } = exchange
+      for await (const line of await linesOf(exchange)) {
+        const bytes = Buffer.from(line)
+        return response.end(bytes.subarray(0, cutAt(bytes)))
+      }
+    })
+    await using recording = await recordThrough(proxy)
+    const { metadata } = await lab.api.create(event(ACCENTED))
+    await recording.expectRecovered('disconnected')
+    expect(recording.snapshot.byUid('Event', metadata.uid)?.message).toBe(ACCENTED)
+  })
+
+  test('a list that is cut short is not taken for whole', async () => {
+    using proxy = await FaultProxy.start(lab, { http1 })
+    proxy.intercept(listOf('events'), async ({ upstream, response }) => {
+      const text = Buffer.concat(await (await upstream()).toArray()).toString()
+      response.end(text.slice(0, text.lastIndexOf(',{"metadata"')))
+    })
+    await using recording = await recordThrough(proxy)
+    expect(proxy.requests(listOf('events')).length).toBeGreaterThan(1)
+    expect(recording.causes[0]).toMatch(/not what a Kubernetes API server sends/)
+  })
+})
+
+test('characters split between chunks, and malformed objects, do not disturb a watch', async () => {
+  using proxy = await FaultProxy.start(lab)
+  const junk = [
+    'not json',
+    'null',
+    '[]',
+    '{"type":"ADDED"}',
+    '{"type":"ADDED","object":7}',
+    '{"type":"MODIFIED","object":{"metadata":{"name":{},"resourceVersion":[]}}}',
+    '{"type":"DELETED","object":{"metadata":null,"spec":"x"}}',
+    '{"type":"SOMETHING_NEW","object":{"metadata":{"name":"x","resourceVersion":"1"}}}'
+  ]
+  proxy.intercept(watchOf('events'), async (exchange) => {
+    const { response } = exchange
+    for await (const line of await linesOf(exchange)) {
+      const bytes = Buffer.from(`${junk.join('\n')}\n${line}\n`)
+      const middle = bytes.indexOf('🚢') + 2
+      await new Promise((written) => response.write(bytes.subarray(0, middle), written))
+      response.write(bytes.subarray(middle))
+    }
+  })
+  await using recording = await recordThrough(proxy)
+  await churn()
+  await recording.expectCurrent()
+  expect(proxy.requests(watchOf('events'))).toHaveLength(1)
+  expect(recording.gaps()).toEqual([])
+})
+
+/** Holds the first watch of a resource until the first sync is over, and then acts on it. */
+function afterSync(
+  proxy: FaultProxy,
+  plural: string,
+  act: (exchange: Exchange) => unknown
+): Recording {
+  const recording = new Recording(lab, sourceFor(lab, { via: proxy }))
+  proxy.intercept(watchOf(plural), (exchange) =>
+    recording.reaches('connected').then(() => act(exchange))
+  )
+  return recording
+}
+
+test('a 410 on a watch leads to a new list', async () => {
+  using proxy = await FaultProxy.start(lab)
+  await using recording = afterSync(proxy, 'events', ({ forward }) => compact().then(forward))
+  await recording.expectRecovered('expired')
+  expect(proxy.requests(listOf('events'))).toHaveLength(2)
+})
+
+test('a 410 on a page starts the list again, and at last asks for it whole', async () => {
+  using proxy = await FaultProxy.start(lab)
+  await using recording = await recordThrough(proxy, { pageSizes: [2, 100] })
+  const laterPage = (url: URL) => listOf('events')(url) && url.searchParams.has('continue')
+  proxy.intercept(laterPage, ({ forward }) => compact().then(forward), Infinity)
+  proxy.intercept(watchOf('events'), ({ refuse }) => refuse(410))
+  proxy.cut()
+  await recording.expectRecovered('disconnected')
+  const limits = proxy.requests(listOf('events')).map(({ url }) => url.searchParams.get('limit'))
+  expect(limits.slice(-5)).toEqual(['2', '100', '2', '100', null])
+})
+
+test('a 429 is waited out for as long as Retry-After asks', async () => {
+  using proxy = await FaultProxy.start(lab)
+  await using recording = afterSync(proxy, 'pods', async ({ refuse }) => {
+    await churn()
+    refuse(429, { 'retry-after': '1' })
+  })
+  const gap = await recording.expectRecovered('disconnected')
+  await recording.shows(/answered 429/)
+  const again = proxy.requests(watchOf('pods'))[1]
+  expect(performance.timeOrigin + again.at - gap.from).toBeGreaterThan(950)
+})
+
+test('an outage is retried by one request at a time, ever less often', async () => {
+  using proxy = await FaultProxy.start(lab)
+  await using recording = await recordThrough(proxy, { firstRetry: 100, longestRetry: 60_000 })
+  const before = proxy.seen.length
+  proxy.intercept(
+    (url) => url.pathname === '/version',
+    ({ refuse }) => refuse(503),
+    4
+  )
+  proxy.cut()
+  await churn()
+  await recording.expectRecovered('disconnected')
+  const first = proxy.seen.findIndex(({ url }, at) => at >= before && url.pathname === '/version')
+  const tries = proxy.seen.slice(first, first + 5)
+  expect(tries.map(({ url }) => url.pathname)).toEqual(Array(5).fill('/version'))
+  for (const [index, least] of [100, 200, 400, 800].entries()) {
+    expect(tries[index + 1].at - tries[index].at).toBeGreaterThanOrEqual(least - 2)
+  }
+})
+
+test('a kind that keeps failing becomes a blindspot while the rest go on', async () => {
+  using proxy = await FaultProxy.start(lab)
+  let broken = true
+  proxy.intercept(listOf('nodes'), (it) => (broken ? it.refuse(500) : it.forward()), Infinity)
+  await using recording = new Recording(lab, sourceFor(lab, { via: proxy }), {
+    timing: { firstRetry: 20 }
+  })
+  await recording.reaches('connected')
+  expect(recording.snapshot.info.blindspots).toEqual([
+    { kind: 'Node', reason: 'Berth cannot list nodes. The server answered 500.', stale: true }
+  ])
+  broken = false
+  await recording.expectCurrent()
+  expect(recording.snapshot.info.blindspots).toEqual([])
+})
+
+test('a watch that runs its term is renewed with no gap and no list', async () => {
+  using proxy = await FaultProxy.start(lab)
+  await using recording = await recordThrough(proxy, { watchTerm: 1500 })
+  await waitFor('a renewal', () => proxy.requests(watchOf('pods')).length > 1)
+  await waitFor('a renewal', () => proxy.requests(watchOf('events')).length > 1)
+  await churn()
+  await recording.expectCurrent()
+  expect(proxy.requests(listOf('pods'))).toHaveLength(1)
+  expect(recording.gaps()).toEqual([])
+})
+
+describe('an expired token', () => {
+  // The real server answers 401 to a token that it does not know, which the proxy makes of `old`.
+  function expiring(proxy: FaultProxy) {
+    const old = { token: 'soon-to-expire', valid: true }
+    const translate = ({ request, forward }: Exchange) => {
+      if (old.valid && request.headers.authorization === `Bearer ${old.token}`) {
+        request.headers.authorization = `Bearer ${lab.token}`
+      }
+      return forward()
+    }
+    proxy.intercept(() => true, translate, Infinity)
+    return old
+  }
+
+  test('from a plugin is replaced by one more run', async () => {
+    using proxy = await FaultProxy.start(lab)
+    const old = expiring(proxy)
+    const login = plugin(lab, { token: old.token })
+    await using recording = await recordThrough(proxy, {}, { user: { exec: login.exec } })
+    login.answer({ token: lab.token })
+    old.valid = false
+    proxy.cut()
+    await churn()
+    await recording.expectRecovered('disconnected')
+    expect(login.runs()).toHaveLength(2)
+  })
+
+  test.each(['tokenFile', 'token'])(
+    'in %s is named, and replaced when the file is',
+    async (key) => {
+      using proxy = await FaultProxy.start(lab)
+      const old = expiring(proxy)
+      const entries = (token: string) => ({
+        via: proxy,
+        path: `${lab.folder}/expiring-${key}`,
+        user: { [key]: key === 'token' ? token : writeInto(lab, 'rotated', `${token}\n`) }
+      })
+      await using recording = await recordThrough(proxy, {}, entries(old.token))
+      old.valid = false
+      proxy.cut()
+      await recording.shows(/refused the credentials of user "user" \(401\)/)
+      await churn()
+      sourceFor(lab, entries(lab.token))
+      await recording.expectRecovered('disconnected')
+    }
+  )
+})
+
+describe('sleep and resume', () => {
+  test('as the desktop announces it', async () => {
+    using proxy = await FaultProxy.start(lab)
+    await using recording = await recordThrough(proxy, { pingInterval: 600_000 })
+    proxy.silence()
+    const asleepAt = Date.now()
+    await churn()
+    recording.watch.wake()
+    const gap = await recording.expectRecovered('asleep')
+    expect(gap.from).toBeLessThanOrEqual(asleepAt + 250)
+  })
+
+  test('as stalled timers show it', async () => {
+    using proxy = await FaultProxy.start(lab)
+    await using recording = await recordThrough(proxy, { pingInterval: 500, sleepThreshold: 2000 })
+    proxy.silence()
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2100)
+    await churn()
+    const gap = await recording.expectRecovered('asleep')
+    expect(gap.to! - gap.from).toBeGreaterThanOrEqual(2000)
+  })
+})
+
+test('a restart of the API server, and then another cluster at its address', async () => {
+  const source = sourceFor(lab)
+  await using recording = new Recording(lab, source)
+  await recording.expectCurrent()
+  await lab.apiServer.stop()
+  await recording.shows(/connection to 127.0.0.1:\d+ was refused/)
+  expect(recording.recorder.connection.phase).toBe('disconnected')
+  expect(recording.watch.currentAt).toBe(recording.recorder.gap!.from)
+  await lab.apiServer.start()
+  await churn()
+  await recording.expectRecovered('disconnected')
+
+  await lab.apiServer.stop()
+  await using other = await startCluster({ version: '1.23', ...BARE, port: lab.port })
+  await other.api.create(pod('newcomer'))
+  sourceFor(other, { path: source.path })
+  await expect.poll(() => recording.names('Pod')).toEqual(['newcomer'])
+  await recording.reaches('connected')
+  expect(recording.snapshot.info).toMatchObject({ version: 'v1.23.6', blindspots: [] })
+})
