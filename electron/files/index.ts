@@ -7,17 +7,23 @@ import { fragmentsIn, rethrowFor, sourcesAt } from './sources.ts'
 
 export { parseDocuments } from './documents.ts'
 
+export interface ReadOptions {
+  readonly kubeVersion?: string
+  /** For manifests that name none. */
+  readonly namespace?: string
+}
+
 /** The cluster that dumps and manifests describe. A path may be a folder, or `-` for stdin. */
 export async function readObjects(
   paths: readonly string[],
-  { kubeVersion }: { readonly kubeVersion?: string } = {}
+  { kubeVersion, namespace }: ReadOptions = {}
 ): Promise<Assembled> {
   if (kubeVersion !== undefined) checkKubeVersion(kubeVersion)
   const assembler = new Assembler()
   for (const path of new Set(paths)) {
     try {
       for (const source of await sourcesAt(path)) {
-        const reader = new ObjectReader(source.name, assembler)
+        const reader = new ObjectReader(source.name, assembler, namespace)
         for await (const fragment of fragmentsIn(source)) reader.read(fragment)
         reader.end()
       }

@@ -24,6 +24,7 @@ function awaitsKind(document: unknown): boolean {
 export class ObjectReader {
   readonly #name: string
   readonly #sink: EntrySink
+  readonly #namespace: string | undefined
   readonly #errors: string[] = []
   /** As bytes, which do not count against the heap's limit. */
   readonly #held: { bytes: Buffer; fragment: Omit<Fragment, 'text'> }[] = []
@@ -31,9 +32,10 @@ export class ObjectReader {
   #objects = 0
   #documents = 0
 
-  constructor(name: string, sink: EntrySink) {
+  constructor(name: string, sink: EntrySink, namespace?: string) {
     this.#name = name
     this.#sink = sink
+    this.#namespace = namespace
   }
 
   read(fragment: Fragment, listKind?: unknown): void {
@@ -77,7 +79,7 @@ export class ObjectReader {
     if (++this.#objects > LIMITS.objects) {
       throw refusal(this.#name, `over the limit of ${LIMITS.objects.toLocaleString('en')} objects.`)
     }
-    const { entry, title, findings } = readEntry(value, listedKind)
+    const { entry, title, findings } = readEntry(value, listedKind, this.#namespace)
     if (entry) this.#sink.add(entry)
     for (const finding of findings) {
       if (finding.severity === 'warning' && ++this.#warnings > MOST_WARNINGS) continue

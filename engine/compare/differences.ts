@@ -16,13 +16,14 @@ function nodeCounts(named: readonly Named[]): Settings {
 
 const TOPICS: readonly (readonly [Difference['topic'], (profile: ClusterProfile) => Settings])[] = [
   ['Version', ({ version }) => (version ? new Map([['Kubernetes', version]]) : null)],
-  ['Kubelets', ({ kubeletVersions }) => nodeCounts(kubeletVersions)],
-  ['Pool', ({ pools }) => nodeCounts(pools)],
+
   ['Taint', ({ taints }) => nodeCounts(taints)],
   [
     'PriorityClass',
     ({ priorityClasses: all }) => all && new Map(all.map(({ name, setting }) => [name, setting]))
-  ]
+  ],
+  ['Pool', ({ pools }) => nodeCounts(pools)],
+  ['Kubelets', ({ kubeletVersions }) => nodeCounts(kubeletVersions)]
 ]
 
 export function differencesBetween(profiles: readonly ClusterProfile[]): Difference[] {

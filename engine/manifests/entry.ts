@@ -63,7 +63,7 @@ function refused(title: string, message: string, ...path: Path): Reading {
   return { title, findings: [{ severity: 'error', path, message }] }
 }
 
-function readKnown(kind: Kind, raw: Fields): Reading {
+function readKnown(kind: Kind, raw: Fields, namespace: string | undefined): Reading {
   const metadata = fields(raw.metadata)
   const prefix = text(metadata.generateName)
   const name = scalar(metadata.name) || (prefix && `${prefix}generated`)
@@ -71,14 +71,15 @@ function readKnown(kind: Kind, raw: Fields): Reading {
   const dumped = isDumped(raw)
   const findings = checkObject(kind, raw, dumped)
   if (findings.some(({ severity }) => severity === 'error')) return { title, findings }
-  const object = trim(kind, metadata.name ? raw : { ...raw, metadata: { ...metadata, name } })
+  const filled = { name, namespace: metadata.namespace || namespace }
+  const object = trim(kind, dumped ? raw : { ...raw, metadata: { ...metadata, ...filled } })
   if (!object) return refused(title, name ? 'is malformed.' : 'needs a "name".', 'metadata')
   const claimTemplates = dumped && kind === 'Pod' ? [] : claimTemplatesOf(raw)
   return { title, findings, entry: { object, dumped, claimTemplates } }
 }
 
-/** `listedKind` is for the items of a typed list, which name no kind themselves. */
-export function readEntry(raw: unknown, listedKind?: string): Reading {
+/** `listedKind` and `namespace` are for an object that names none itself. */
+export function readEntry(raw: unknown, listedKind?: string, namespace?: string): Reading {
   if (!isFields(raw)) {
     return refused('', 'this is not a Kubernetes object. Ask kubectl for -o json or -o yaml.')
   }
@@ -90,7 +91,7 @@ export function readEntry(raw: unknown, listedKind?: string): Reading {
       : refused('', 'this has no "kind", so it is not a Kubernetes object.')
   }
   if (!isBuiltIn(raw.apiVersion)) return { title: kind, findings: [] }
-  if (isKind(kind)) return readKnown(kind, raw)
+  if (isKind(kind)) return readKnown(kind, raw, namespace)
   if (kind === 'Status' && raw.status === 'Failure') {
     return refused('', `this is an error from the API server: ${quoted(scalar(raw.message))}`)
   }

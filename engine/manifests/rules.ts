@@ -118,8 +118,8 @@ const HOMES = new Map([
 function reportUnknown(key: string, names: readonly string[], walk: Walk): void {
   const [meant, home] = [nearestName(key, names), HOMES.get(key)]
   const report = walk.dumped ? warn : fail
-  if (home) report(walk, `${quoted(key)} is in the wrong place. It belongs in ${home}.`, key)
-  else if (meant) report(walk, `there is no field ${quoted(key)}. Write "${meant}".`, key)
+  if (meant) report(walk, `there is no field ${quoted(key)}. Write "${meant}".`, key)
+  else if (home) report(walk, `${quoted(key)} is in the wrong place. It belongs in ${home}.`, key)
   else if (!walk.dumped) warn(walk, `${quoted(key)} is unknown to Berth and was ignored.`, key)
 }
 

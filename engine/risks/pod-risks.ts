@@ -47,6 +47,6 @@ export function preemptible(snapshot: Snapshot, samples: readonly Pod[]): PodRis
   const names = listed(above)
   return ({ spec, mirror }) =>
     above.length > 0 && !mirror && (spec.priority ?? 0) === 0
-      ? `Priority 0, so pods of ${names} may preempt it.`
+      ? `Priority 0, so it may be preempted by pods of class ${names}.`
       : null
 }

@@ -6,17 +6,17 @@ import { isOurs } from '../queue/scheduler.ts'
 import { blockingTaints, nodeMatcher } from '../selectors/index.ts'
 import type { NodeInfo, Snapshot } from '../snapshot/snapshot.ts'
 import { belongsToNode } from '../whatif/node-changes.ts'
-import { Placer, unbound } from '../whatif/placer.ts'
+import { Placer, spreadsStrictly, unbound } from '../whatif/placer.ts'
 
 function isOvercommitted({ allocatable, requested }: NodeInfo): boolean {
   return Object.entries(requested).some(([name, amount]) => amount > (allocatable[name] ?? 0))
 }
 
-/** A pod of the set whose own node would plainly not take it now. */
-function misplacedIn(snapshot: Snapshot, pods: readonly Pod[]): Pod | undefined {
+/** The pods of a set whose own node would plainly not take them now. */
+function misplacedIn(snapshot: Snapshot, pods: readonly Pod[]): Pod[] {
   const { spec } = pods[0] ?? {}
   const matches = spec && nodeMatcher(spec)
-  return pods.find(({ nodeName = '' }) => {
+  return pods.filter(({ nodeName = '' }) => {
     const info = snapshot.nodeInfo(nodeName)
     if (!info || !matches) return false
     const { node } = info
@@ -26,12 +26,13 @@ function misplacedIn(snapshot: Snapshot, pods: readonly Pod[]): Pod | undefined 
 }
 
 /** Whether other pods or a volume could keep it from the node that it is on. */
-function dependsOnOthers({ spec }: Pod): boolean {
+function dependsOnOthers(pod: Pod): boolean {
+  const { spec } = pod
   return Boolean(
     spec.affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ??
     spec.affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ??
-    spec.topologySpreadConstraints?.find((each) => each.whenUnsatisfiable === 'DoNotSchedule') ??
-    spec.volumes
+    spec.volumes ??
+    spreadsStrictly(pod)
   )
 }
 
@@ -46,9 +47,9 @@ function whyStuck(snapshot: Snapshot, placer: Placer, pod: Pod): string | null {
   return snapshot.trial(() => {
     const again = unbound(pod)
     snapshot.remove(pod)
-    placer.charge(1)
+    placer.charge(pod, 1)
     if (fitsOn(snapshot, again, pod.nodeName ?? '') || placer.find(again, true)) return null
-    placer.charge(snapshot.count('Node'))
+    placer.charge(pod, snapshot.count('Node'))
     return summarize(snapshot, again).headline
   })
 }
@@ -65,9 +66,9 @@ export function findUnplaceable(
     const [first] = pods
     if (!first || belongsToNode(first) || !isOurs(snapshot, first)) continue
     const refusal = lostClass(snapshot, first)
-    const suspect = misplacedIn(snapshot, pods)
+    const suspects = misplacedIn(snapshot, pods)
     if (refusal) reasons.set(pods, refusal)
-    else if (suspect) misplaced.push([pods, suspect])
+    else if (suspects[0]) misplaced.push([suspects, suspects[0]])
     else if (dependsOnOthers(first)) dependent.push([pods, first])
   }
   const placer = new Placer(snapshot)

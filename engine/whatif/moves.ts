@@ -58,7 +58,7 @@ export function movePods(
     const placement = placer.place(unbound(pod), pod.nodeName !== undefined)
     if (!placement) {
       stuck.set(shape, summarize(snapshot, unbound(pod)).headline)
-      placer.charge(snapshot.count('Node'))
+      placer.charge(pod, snapshot.count('Node'))
       return move(pod)
     }
     const { node, victims } = placement

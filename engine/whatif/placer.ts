@@ -9,9 +9,10 @@ export interface Placement {
   readonly victims: readonly Victim[]
 }
 
-/** The work allowed for one answer, in nodes judged: a second or two at any size. */
+/** The work allowed for one answer, in nodes judged: a few seconds at any size. */
 const BUDGET = 600_000
 const LEAST_COST = 100
+const PREEMPTION_COST = 30
 /** The scheduler itself never settles for fewer feasible nodes than this. */
 const SAMPLE = 100
 
@@ -25,6 +26,19 @@ export function roomOn(info: NodeInfo, pod: Pod): number {
     if (requests[name]) room = Math.min(room, Math.floor(free / requests[name]))
   }
   return Math.max(0, room)
+}
+
+function couldBeCleared({ allocatable, pods, rules }: NodeInfo, pod: Pod): boolean {
+  const requests = Object.entries(podRequests(pod, rules))
+  return (
+    requests.every(([name, amount]) => amount <= (allocatable[name] ?? 0)) &&
+    pods.some(({ spec }) => (spec.priority ?? 0) < (pod.spec.priority ?? 0))
+  )
+}
+
+export function spreadsStrictly({ spec }: Pod): boolean {
+  const constraints = spec.topologySpreadConstraints ?? []
+  return constraints.some(({ whenUnsatisfiable }) => whenUnsatisfiable === 'DoNotSchedule')
 }
 
 /** A pod as its controller would make it again. */
@@ -50,18 +64,19 @@ export class Placer {
     return this.#budget <= 0
   }
 
-  charge(nodes: number): void {
-    this.#budget -= Math.max(LEAST_COST, nodes + this.#snapshot.count('Node') / 10)
+  /** Each attempt first looks over the whole cluster, the more so when it must count domains. */
+  charge(pod: Pod, nodes: number): void {
+    const survey = this.#snapshot.count('Node') / (spreadsStrictly(pod) ? 2 : 10)
+    this.#budget -= Math.max(LEAST_COST, nodes + survey)
   }
 
   /** Where the pod would go; null when nowhere. */
   find(pod: Pod, mayPreempt: boolean): Placement | null {
-    const sample = this.#sample(pod)
-    const sampled = sample && this.#decide(pod, sample, false)
-    const decision = sampled?.choice ? sampled : this.#decide(pod, undefined, mayPreempt)
+    const sampled = this.#decideOnSample(pod, mayPreempt)
+    const decision = sampled ?? this.#decide(pod, undefined, mayPreempt)
     const { choice, preemption } = decision
     if (choice?.nodes[0] !== undefined) {
-      this.arbitrary ||= decision === sampled || choice.nodes.length > 1
+      this.arbitrary ||= choice.nodes.length > 1
       return { node: choice.nodes[0], victims: [] }
     }
     if (preemption?.outcome !== 'preempts') return null
@@ -80,23 +95,33 @@ export class Placer {
 
   #decide(pod: Pod, nodes: string[] | undefined, preemption: boolean): Decision {
     const decision = schedule(this.#snapshot, pod, { nodes, preemption })
-    this.charge(decision.nodes.length * (decision.preemption ? 3 : 1))
+    this.charge(pod, decision.nodes.length * (decision.preemption ? PREEMPTION_COST : 1))
     return decision
   }
 
-  /** Like the scheduler in a large cluster, takes the next few likely nodes in rotation. */
-  #sample(pod: Pod): string[] | undefined {
+  /** Like the scheduler in a large cluster, settles for the best of the next few likely nodes. */
+  #decideOnSample(pod: Pod, mayPreempt: boolean): Decision | undefined {
     if (this.#snapshot.count('Node') <= SAMPLE) return undefined
+    const roomy = this.#sample(pod, (info) => roomOn(info, pod) > 0)
+    // Preemption is tried only when no node fits, which a lack of room settles by itself.
+    const preempts = roomy.length === 0 && mayPreempt && !this.#snapshot.info.schedulerConfig
+    const nodes = preempts ? this.#sample(pod, (info) => couldBeCleared(info, pod)) : roomy
+    const decision = nodes.length > 0 ? this.#decide(pod, nodes, preempts) : undefined
+    if (!decision?.choice && decision?.preemption?.outcome !== 'preempts') return undefined
+    this.arbitrary ||= nodes.length === SAMPLE
+    return decision
+  }
+
+  #sample(pod: Pod, isLikely: (info: NodeInfo) => boolean): string[] {
     const infos = this.#snapshot.nodeInfos()
     const matches = nodeMatcher(pod.spec)
     const likely: string[] = []
     for (let seen = 0; seen < infos.length && likely.length < SAMPLE; seen++) {
       const info = infos[this.#offset++ % infos.length]
-      if (!info || !matches(info.node) || roomOn(info, pod) === 0) continue
-      if (blockingTaints(info.node.taints, pod.spec.tolerations).length === 0)
-        likely.push(info.name)
+      if (!info || !matches(info.node) || !isLikely(info)) continue
+      if (!blockingTaints(info.node.taints, pod.spec.tolerations)[0]) likely.push(info.name)
     }
-    return likely.length > 0 ? likely : undefined
+    return likely
   }
 
   #preempt(uid: string): void {

@@ -6,7 +6,7 @@ import type { Pod } from '../model/index.ts'
 import { podRequests } from '../resources/index.ts'
 import { blockingTaints, nodeMatcher } from '../selectors/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
-import { Placer, roomOn } from './placer.ts'
+import { Placer, roomOn, spreadsStrictly } from './placer.ts'
 import type { Subject } from './subject.ts'
 import type { Landing, ReplicaOutcome } from './types.ts'
 
@@ -15,31 +15,36 @@ type Landed = Pick<ReplicaOutcome, 'wanted' | 'untried' | 'victims' | 'blocked' 
   readonly nodes: readonly string[]
 }
 
-/** Whether replicas get in each other's way only through a node's resources and ports. */
-function isIndependent(snapshot: Snapshot, { spec }: Pod): boolean {
-  const { affinity, topologySpreadConstraints: spread, volumes } = spec
-  return !(
-    affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ??
-    affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ??
-    spread?.find(({ whenUnsatisfiable }) => whenUnsatisfiable === 'DoNotSchedule') ??
-    volumes ??
-    spec.initContainers?.find(({ ports }) => ports) ??
-    snapshot.info.schedulerConfig
-  )
+/** Whether a replica can get in the way only of those on its own node. */
+function isLocal(snapshot: Snapshot, pod: Pod): boolean {
+  const { affinity, volumes } = pod.spec
+  const apart = affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []
+  const together = affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution
+  const byHost = apart.every(({ topologyKey }) => topologyKey === 'kubernetes.io/hostname')
+  return byHost && !(together || spreadsStrictly(pod) || volumes || snapshot.info.schedulerConfig)
 }
 
-function roomByArithmetic(snapshot: Snapshot, pod: Pod, { nodes }: Decision): number {
-  const nominated = Map.groupBy(
-    snapshot
-      .unscheduledPods()
-      .filter(({ spec }) => (spec.priority ?? 0) >= (pod.spec.priority ?? 0)),
-    ({ nominatedNodeName }) => nominatedNodeName
-  )
-  const most = pod.spec.containers.some(({ ports }) => ports) ? 1 : Infinity
-  return nodes.reduce((count, { name, feasible }) => {
-    const info = feasible ? snapshot.nodeInfo(name)?.with(nominated.get(name) ?? []) : undefined
-    return count + (info ? Math.min(most, roomOn(info, pod)) : 0)
-  }, 0)
+/** Whether a host port or anti-affinity keeps a second replica off the first one's node. */
+function excludesItself(snapshot: Snapshot, subject: Subject, nodeName: string): boolean {
+  return snapshot.trial(() => {
+    snapshot.put({ ...subject.replica(0), nodeName })
+    const [verdict] = filterNodes(snapshot, subject.replica(1), [nodeName]).nodes
+    return verdict?.failures.some(({ plugin }) => plugin !== 'NodeResourcesFit') ?? false
+  })
+}
+
+function roomByArithmetic(snapshot: Snapshot, subject: Subject, { nodes }: Decision): Room {
+  const pod = subject.replica(0)
+  const ahead = snapshot
+    .unscheduledPods()
+    .filter(({ spec }) => (spec.priority ?? 0) >= (pod.spec.priority ?? 0))
+  const nominated = Map.groupBy(ahead, ({ nominatedNodeName }) => nominatedNodeName)
+  const feasible = nodes.filter((verdict) => verdict.feasible).map(({ name }) => name)
+  const most = feasible[0] && excludesItself(snapshot, subject, feasible[0]) ? 1 : Infinity
+  const count = feasible
+    .flatMap((name) => snapshot.nodeInfo(name)?.with(nominated.get(name) ?? []) ?? [])
+    .reduce((sum, info) => sum + Math.min(most, roomOn(info, pod)), 0)
+  return { count, exact: true }
 }
 
 function roomByTrying(snapshot: Snapshot, subject: Subject): Room {
@@ -75,8 +80,8 @@ function land(snapshot: Snapshot, placer: Placer, subject: Subject, wanted: numb
   const first = subject.replica(0)
   const decision = filterNodes(snapshot, first)
   if (subject.blueprint.object.kind === 'DaemonSet') return landDaemons(snapshot, first, decision)
-  const room = isIndependent(snapshot, first)
-    ? { count: roomByArithmetic(snapshot, first, decision), exact: true }
+  const room = isLocal(snapshot, first)
+    ? roomByArithmetic(snapshot, subject, decision)
     : roomByTrying(snapshot, subject)
   const nodes: string[] = []
   const victims: ReplicaOutcome['victims'][0][] = []

@@ -37,7 +37,8 @@ function withSpec(blueprint: Blueprint, spec: PodSpec): Blueprint {
   const { object } = blueprint
   if (object.kind === 'Pod') return { ...blueprint, object: { ...unbound(object), spec } }
   const template = { labels: object.template.labels, spec }
-  return { ...blueprint, object: { ...object, template } }
+  // Even a dumped workload counts as a new revision here, since it may have been edited.
+  return { ...blueprint, dumped: false, object: { ...object, template } }
 }
 
 export function editableOf(blueprint: Blueprint): Editable {

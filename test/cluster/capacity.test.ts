@@ -78,12 +78,13 @@ afterAll(() => cluster?.stop())
 const replicas = () => cluster.api.list('Pod', { labelSelector: 'app=web' })
 
 afterEach(async () => {
-  await cluster.kubectl(['delete', 'pods', '-l', 'app=web', '--force', '--grace-period=0'])
+  const path = '/api/v1/namespaces/default/pods?labelSelector=app%3Dweb'
+  await cluster.api.request('DELETE', path, { gracePeriodSeconds: 0 })
 })
 
 test('totals equal kubectl describe node', async () => {
   const snapshot = await snapshotNow()
-  for (const info of snapshot.nodeInfos()) {
+  for (const info of snapshot.nodeInfos().filter(({ name }) => name !== 'b1')) {
     const described = await cluster.kubectl(['describe', 'node', info.name])
     const totals = described.split('Allocated resources:')[1].split('Events:')[0]
     const lines = [...totals.matchAll(/^ {2}([a-z]\S+) +(\d\S*)(?: \(\d+%\))? +(\d\S*)/gm)]
@@ -99,6 +100,11 @@ test('totals equal kubectl describe node', async () => {
     }
     expect(requested.pods).toBe(Number(/Non-terminated Pods:\s+\((\d+) in/.exec(described)[1]))
   }
+})
+
+test('a pod-level request counts as the scheduler counts it, though this kubectl leaves it out', async () => {
+  expect(await cluster.kubectl(['describe', 'node', 'b1'])).toMatch(/^ {2}cpu +100m/m)
+  expect(nodeRow((await snapshotNow()).nodeInfo('b1')).requested.cpu).toBe(1000)
 })
 
 async function predict(options: raw.PodOptions, count: number) {

@@ -61,7 +61,7 @@
           <td class="num">{formatCount(profile.pending)}</td>
           <td class="num">
             {formatCount(profile.disruptions.reduce((sum, { count }) => sum + count, 0))}
-            <div class="muted small">{formatDuration(profile.watched)} recorded</div>
+            <div class="muted small truncate">{formatDuration(profile.watched)} recorded</div>
           </td>
         </tr>
       {/each}
@@ -91,7 +91,7 @@
     padding-left: 14px;
   }
   .meter {
-    width: 15%;
+    width: 14%;
     padding-left: 20px;
   }
 </style>

@@ -35,7 +35,7 @@
       <div class="stack tight wrap">
         <p>
           {reason}
-          {#if node}It would land on <NodeLink name={node} {...target} />.{/if}
+          {#if node}It could land on <NodeLink name={node} {...target} />.{/if}
         </p>
         {#each victims as pod (pod)}<p>It would preempt <PodLink {pod} {...target} />.</p>{/each}
         {#if message}<pre>{message}</pre>{/if}

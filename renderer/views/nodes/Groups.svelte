@@ -28,9 +28,14 @@
   const share = (total?: ResourceTotal): number => (total ? total.requested / total.allocatable : 0)
 
   const columns: Column<NodeGroup>[] = [
-    { label: 'Group', value: nameOf, width: 'minmax(0, 2fr)' },
+    { label: 'Group', value: nameOf, width: 'minmax(0, 3fr)' },
     { label: 'Nodes', value: (group) => group.nodes, width: '62px', numeric: true },
-    { label: 'Requested', value: (g) => share(totalOf(g)), cell: meter, width: 'minmax(0, 2fr)' },
+    {
+      label: 'Requested',
+      value: (g) => share(totalOf(g)),
+      cell: meter,
+      width: 'minmax(96px, 2fr)'
+    },
     {
       label: 'Largest pod',
       value: (g) => totalOf(g)?.largest?.amount ?? 0,

@@ -22,7 +22,7 @@
   const history = query('nodeHistory', () => ({ name, span }), { every: 5000 })
 
   const columns: Column<NodeMoment & { id: string }>[] = [
-    { label: 'When', value: (moment) => moment.time, cell: when, width: '170px' },
+    { label: 'When', value: (moment) => moment.time, cell: when, width: '150px' },
     { label: 'What', value: (moment) => moment.text, cell: what, width: 'minmax(0, 1fr)' }
   ]
 </script>
@@ -31,7 +31,7 @@
 {#snippet what({ text, pod }: NodeMoment)}
   <span class="truncate prose" title={text}>
     {text}
-    {#if pod}<PodLink {pod} />{/if}
+    {#if pod}<PodLink {pod} short />{/if}
   </span>
 {/snippet}
 

@@ -16,20 +16,22 @@
   const chosen = $derived(pods.find(({ uid }) => uid === chosenUid) ?? pods[0])
 
   const columns: Column<ResidentPod>[] = [
-    { label: 'Pod', value: podKey, cell: name, width: 'minmax(0, 3fr)' },
+    { label: 'Pod', value: (pod) => pod.name, cell: name, width: 'minmax(0, 4fr)' },
+    { label: 'Namespace', value: (pod) => pod.namespace, width: 'minmax(0, 1.5fr)' },
     { label: 'Status', value: (pod) => pod.status, width: '96px' },
-    { label: 'Priority', value: (pod) => pod.priority, width: '112px', numeric: true },
+
     { label: 'CPU', value: (pod) => pod.parts.total.cpu ?? 0, cell: cpu, width: 'minmax(0, 2fr)' },
     {
       label: 'Memory',
       value: (pod) => pod.parts.total.memory ?? 0,
       cell: memory,
       width: 'minmax(0, 2fr)'
-    }
+    },
+    { label: 'Priority', value: (pod) => pod.priority, width: '124px', numeric: true }
   ]
 </script>
 
-{#snippet name(pod: ResidentPod)}<PodLink {pod} />{/snippet}
+{#snippet name(pod: ResidentPod)}<PodLink {pod} short />{/snippet}
 {#snippet amounts({ parts, limits, usage }: ResidentPod, resource: string)}
   <span class="num">{amountLabel(resource, parts.total[resource] ?? 0)}</span>
   <span class="muted small num">

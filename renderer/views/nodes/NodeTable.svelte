@@ -89,7 +89,7 @@
 {#snippet name(row: Row)}<NodeLink name={row.name} />{/snippet}
 {#snippet meter(row: Row, resource: string)}
   {const [part = 0, whole = 0] = $derived([row.requested[resource], row.allocatable[resource]])}
-  <span class="line" title="{amountLabel(resource, part)} of {amountLabel(resource, whole)}">
+  <span class="line gauge" title="{amountLabel(resource, part)} of {amountLabel(resource, whole)}">
     {#if whole > 0}
       <Meter value={part} max={whole} mark={row.usage?.[resource]} label="{resource} requested" />
     {:else}<span class="muted small">none</span>{/if}
@@ -128,3 +128,10 @@
     </DataTable>
   {/snippet}
 </Loaded>
+
+<style>
+  .gauge {
+    /* Keeps a percentage nearer to its own bar than to the next. */
+    padding-right: 14px;
+  }
+</style>

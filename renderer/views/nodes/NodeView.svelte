@@ -1,11 +1,13 @@
 <script lang="ts">
   import FlaskConical from '@lucide/svelte/icons/flask-conical'
+  import type { ResidentPod } from '../../../engine/capacity/detail.ts'
   import Card from '../../components/Card.svelte'
   import Loaded from '../../components/Loaded.svelte'
   import Page from '../../components/Page.svelte'
   import Time from '../../components/Time.svelte'
   import { query } from '../../state/query.svelte.ts'
   import { router } from '../../state/router.svelte.ts'
+  import EvictionRanking from '../timeline/EvictionRanking.svelte'
   import NodeHistory from './NodeHistory.svelte'
   import NodePods from './NodePods.svelte'
   import NodeState from './NodeState.svelte'
@@ -14,6 +16,12 @@
   const name = $derived(router.params.name ?? '')
   const detail = query('nodeDetail', () => ({ name }))
   const node = $derived(detail.result)
+
+  function sourceOf(pods: readonly ResidentPod[]): string {
+    return pods.some(({ parts }) => parts.resizing || Object.keys(parts.podLevel).length > 0)
+      ? 'As the scheduler counts: kubectl describe node may leave out pod-level requests and resizes'
+      : 'As in kubectl describe node'
+  }
 </script>
 
 <Page title={name}>
@@ -30,7 +38,7 @@
   {/snippet}
   <Loaded query={detail}>
     {#snippet children({ resources, pods })}
-      <Card title="Resources" hint="As in kubectl describe node" flush>
+      <Card title="Resources" hint={sourceOf(pods)} flush>
         <ResourceTable {resources} single />
       </Card>
       <NodePods {pods} />
@@ -38,6 +46,7 @@
   </Loaded>
   <NodeHistory {name} />
   {#if node}
+    <EvictionRanking node={name} />
     <div class="columns">
       <Card title="Conditions">
         <dl class="facts">

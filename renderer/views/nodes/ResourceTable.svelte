@@ -25,7 +25,7 @@
       {amountLabel(resource, largest.amount)}
       <span class="muted small">
         with {amountLabel(other, largest[other])}
-        {resourceName(other)}{largest.tainted ? ', if it tolerates the taints' : ''}
+        {resourceName(other)}{largest.tainted ? ', tainted' : ''}
       </span>
     </div>
     <div class="small truncate"><NodeLink name={largest.node} /></div>

@@ -49,15 +49,28 @@
   }
   const { title, advice, tone } = $derived(KINDS[list.kind])
 
+  let chosen = $state.raw<Risk>()
+  /** Only the scheduler's reasons run longer than a cell. */
+  const shown = $derived(
+    list.kind === 'unplaceable' &&
+      (list.risks.find(
+        ({ subject }) =>
+          subject.uid === chosen?.subject.uid && subject.name === chosen?.subject.name
+      ) ??
+        list.risks[0])
+  )
+
   const columns: Column<Risk>[] = [
-    { label: 'Name', value: (risk) => podKey(risk.subject), cell: name, width: 'minmax(0, 2fr)' },
-    { label: 'Kind', value: (risk) => risk.subject.kind, width: '160px' },
-    { label: 'Pods', value: (risk) => risk.pods, width: '70px', numeric: true },
-    { label: 'Why', value: (risk) => risk.detail, width: 'minmax(0, 4fr)' }
+    { label: 'Name', value: (risk) => risk.subject.name, cell: name, width: 'minmax(0, 3fr)' },
+    { label: 'Namespace', value: (risk) => risk.subject.namespace, width: 'minmax(0, 1.5fr)' },
+    { label: 'Kind', value: (risk) => risk.subject.kind, width: '150px' },
+
+    { label: 'Why', value: (risk) => risk.detail, width: 'minmax(0, 4fr)' },
+    { label: 'Pods', value: (risk) => risk.pods, width: '70px', numeric: true }
   ]
 </script>
 
-{#snippet name({ subject }: Risk)}<ObjectLink object={subject} text={podKey(subject)} />{/snippet}
+{#snippet name({ subject }: Risk)}<ObjectLink object={subject} text={subject.name} />{/snippet}
 
 <Card {title} flush>
   {#snippet actions()}
@@ -84,12 +97,18 @@
       {columns}
       bare={list.total <= 6}
       height="274px"
+      onopen={(risk) => (chosen = risk)}
       key={({ subject }) => `${subject.kind}/${podKey(subject)}`}
     />
+    {#if shown}<p class="whole wrap"><strong>{shown.subject.name}</strong>: {shown.detail}</p>{/if}
   {/if}
 </Card>
 
 <style>
+  .whole {
+    padding: 8px 14px;
+    border-top: 1px solid var(--border);
+  }
   .intro {
     padding: 0 14px 10px;
   }

@@ -19,6 +19,9 @@
   const { outcome }: { outcome: WhatIf } = $props()
   const { headline, tone, replicas, moves, moveCount, notes } = $derived(outcome)
 
+  let chosen = $state<string>()
+  const explained = $derived(moves.find(({ pod }) => pod === chosen) ?? moves[0])
+
   const FATES: Record<Move['outcome'], { text: string; tone: Tone }> = {
     placed: { text: 'Placed', tone: 'ok' },
     pending: { text: 'Pending', tone: 'bad' },
@@ -35,8 +38,13 @@
   const victimColumns: Column<Victim>[] = [
     { label: 'Pod', value: (row) => row.pod, cell: podName, width: 'minmax(0, 3fr)' },
     { label: 'Node', value: (row) => row.node, cell: destination, width: 'minmax(0, 2fr)' },
-    { label: 'Priority', value: (row) => row.priority, width: '90px', numeric: true },
-    { label: 'Breaks budget', value: (row) => row.violatedBudgets.join(', ') || 'no' }
+
+    {
+      label: 'Breaks budget',
+      value: (row) => row.violatedBudgets.join(', ') || 'no',
+      width: 'minmax(110px, 1fr)'
+    },
+    { label: 'Priority', value: (row) => row.priority, width: '90px', numeric: true }
   ]
   const moveColumns: Column<Move>[] = [
     { label: 'Pod', value: (row) => row.pod, cell: podName, width: 'minmax(0, 2fr)' },
@@ -141,14 +149,22 @@
       label="Moves"
       rows={moves}
       columns={moveColumns}
+      onopen={(row) => (chosen = row.pod)}
       key={(row) => row.pod}
       bare={moves.length < 8}
       height="400px"
     />
+    {#if explained?.reason}<p class="whole wrap">
+        <strong>{explained.pod}</strong>: {explained.reason}
+      </p>{/if}
   </Card>
 {/if}
 
 <style>
+  .whole {
+    padding: 8px 14px;
+    border-top: 1px solid var(--border);
+  }
   .figures {
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));

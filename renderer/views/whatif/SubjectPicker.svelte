@@ -23,11 +23,13 @@
 </script>
 
 <div class="stack tight">
-  <FilterInput
-    bind:value={text}
-    label="Find a pod or workload"
-    onleave={() => list?.querySelector('button')?.focus()}
-  />
+  <div class="line">
+    <FilterInput
+      bind:value={text}
+      label="Find a pod or workload"
+      onleave={() => list?.querySelector('button')?.focus()}
+    />
+  </div>
   {#if found.error}
     <p class="muted">{found.error}</p>
   {:else if hits?.length === 0}

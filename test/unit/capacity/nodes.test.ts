@@ -134,8 +134,9 @@ test('a comparison lists only what differs, and what is unknown as unknown', () 
   })
   expect(differencesBetween(profiles)).toEqual([
     { topic: 'Version', name: 'Kubernetes', values: ['v1.34.3', 'v1.23.6'] },
-    { topic: 'Pool', name: 'ml', values: ['1 node', 'absent'] },
+
     { topic: 'Taint', name: 'gpu:NoSchedule', values: ['1 node', 'absent'] },
-    { topic: 'PriorityClass', name: 'high', values: ['9', 'unknown'] }
+    { topic: 'PriorityClass', name: 'high', values: ['9', 'unknown'] },
+    { topic: 'Pool', name: 'ml', values: ['1 node', 'absent'] }
   ])
 })

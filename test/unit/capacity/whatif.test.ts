@@ -117,6 +117,17 @@ describe('what-if', () => {
     const { replicas } = ask(large, 'whatIf', { manifest: web(610, { cpu: 1 }) })
     expect(replicas).toMatchObject({ placed: 600, untried: 0, room: { count: 600, exact: true } })
   })
+
+  test('in a large cluster it preempts only once no node has room', () => {
+    const names = Array.from({ length: 300 }, (_, i) => `n${i}`)
+    const fillers = names.slice(2).map((nodeName) => pod(nodeName, { nodeName, cpu: 4 }))
+    const large = snapshotOf([...names.map((name) => node(name)), ...fillers])
+    const { replicas } = ask(large, 'whatIf', {
+      manifest: web(5, { cpu: 4 }),
+      edits: { priority: '1' }
+    })
+    expect(replicas).toMatchObject({ placed: 5, room: { count: 2 }, victims: { length: 3 } })
+  })
 })
 
 describe('would this pod run there?', () => {

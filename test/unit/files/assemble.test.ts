@@ -51,6 +51,13 @@ describe('which workloads stand for a pod', () => {
   })
 })
 
+test('a manifest with no namespace goes into the one given', async () => {
+  const path = inputFile([raw.deployment('web', 1), raw.pod('other/db')])
+  const { objects } = await readObjects([path], { namespace: 'shop' })
+  const pods = objects.filter(({ kind }) => kind === 'Pod')
+  expect(pods.map(({ namespace }) => namespace)).toEqual(['other', 'shop'])
+})
+
 test('a dumped pod gets no defaults', async () => {
   const fallback = raw.priorityClass('usual', 50, { globalDefault: true })
   const pod = raw.pod('web', { limits: { cpu: '1' } })
