@@ -1,10 +1,11 @@
 import { podKey } from '../model/index.ts'
-import { findRemedies, gateRemedies, schedulerRemedies, type Problem } from '../remedies/index.ts'
+import { findRemedies } from '../remedies/index.ts'
 import type { Remedy } from '../remedies/types.ts'
 import { compareWithObserved } from './agreement.ts'
 import { describeFailure } from './describe.ts'
 import { gridOf } from './grid.ts'
 import { hintsFor } from './hints.ts'
+import { oncePerDecision } from './memo.ts'
 import { handPlacement, isServed, notesOn } from './notes.ts'
 import { autoscalerNotes } from './observed.ts'
 import { workloadOf } from './owners.ts'
@@ -12,7 +13,7 @@ import { preemptingHeadline, preemptionNote } from './preemption.ts'
 import { rankingOf, winnerOf } from './scores.ts'
 import { foreignScheduler, standingBeforeQueue, standingOnNode, type Standing } from './standing.ts'
 import type { Study } from './study.ts'
-import { summarizeDecision } from './summary.ts'
+import { beyondReplay, summarizeDecision } from './summary.ts'
 import type { Account, Note, Situation, Summary, Winner } from './types.ts'
 
 function placedStanding(study: Study, node: string, winner: Winner | null): Standing {
@@ -28,16 +29,17 @@ function placedStanding(study: Study, node: string, winner: Winner | null): Stan
   return { situation: 'placed', basis: 'computed', headline: `Placed on ${winner.text}` }
 }
 
-function waitingStanding({ decision }: Study, summary: Summary, winner: Winner | null): Standing {
+function waitingStanding(study: Study, summary: Summary, winner: Winner | null): Standing {
+  const { decision, observed } = study
+  const overruled = beyondReplay(decision, observed.message)
+  if (overruled)
+    return { situation: 'unschedulable', basis: 'observed', headline: overruled.headline }
   const basis = 'computed'
   const preempting = preemptingHeadline(decision)
   if (preempting) return { situation: 'preempting', basis, headline: preempting }
   if (!winner) return { situation: 'unschedulable', basis, headline: summary.headline }
-  const best = decision.feasibleCount > 1 ? `, best on ${winner.node}` : `: ${winner.node}`
-  const unchecked = decision.caveats.some(({ kind }) => kind === 'resource-claims')
-    ? ', leaving aside its resource claims, which Berth cannot check'
-    : ''
-  const headline = `${summary.headline.slice(0, -1)}${best}${unchecked}.`
+  const now = observed.message ? ', although the scheduler last failed to place it' : ''
+  const headline = `${summary.headline.slice(0, -1)}${now}; the replay picks ${winner.node}.`
   return { situation: 'fits', basis, headline }
 }
 
@@ -50,17 +52,11 @@ function standingOf(study: Study, summary: Summary, winner: Winner | null): Stan
     : (standingBeforeQueue(snapshot, pod) ?? waitingStanding(study, summary, winner))
 }
 
-export function problemOf({ snapshot, pod, decision, subject }: Study): Problem {
-  return { snapshot, pod, decision, kubectl: subject.kubectl }
-}
-
 function remediesFor(study: Study, situation: Situation): Remedy[] {
-  const problem = problemOf(study)
-  if (situation === 'unschedulable') return findRemedies(problem, study.misses)
+  if (!['unschedulable', 'gated', 'other-scheduler'].includes(situation)) return []
+  // Berth cannot replay a change through a scheduler that is not kube-scheduler.
   const scheduler = foreignScheduler(study.snapshot, study.pod)
-  if (scheduler === undefined) return situation === 'gated' ? gateRemedies(problem) : []
-  const isOrphan = situation === 'other-scheduler' && !isServed(study, scheduler)
-  return isOrphan ? schedulerRemedies(problem, scheduler) : []
+  return scheduler !== undefined && isServed(study, scheduler) ? [] : findRemedies(study)
 }
 
 /** The filters' verdict, where the headline is about something that comes before them. */
@@ -79,13 +75,19 @@ function victimsOf({ decision: { preemption } }: Study): Account['preemption'] {
   return { node: preemption.node, victims: preemption.victims.map(({ pod }) => pod) }
 }
 
+const sharedParts = oncePerDecision((study: Study) => ({
+  summary: summarizeDecision(study.snapshot, study.decision),
+  grid: gridOf(study),
+  preemptionNote: preemptionNote(study.decision, study.misses, study.pod)
+}))
+
 export function accountOf(study: Study): Account {
   const { subject, decision, replay } = study
   const { pod } = subject
   const byHand = handPlacement(study) !== undefined
   const outcome =
     byHand && pod.nodeName ? ({ kind: 'preassigned', node: pod.nodeName } as const) : study.outcome
-  const summary = summarizeDecision(study.snapshot, decision)
+  const { summary, ...shared } = sharedParts(study)
   const winner = byHand ? null : winnerOf(decision, pod.nodeName)
   const standing = standingOf(study, summary, winner)
   return {
@@ -103,7 +105,6 @@ export function accountOf(study: Study): Account {
     rejection: decision.rejection && describeFailure(decision.rejection),
     winner,
     preemption: victimsOf(study),
-    preemptionNote: preemptionNote(decision, study.misses, study.pod),
     remedies: remediesFor(study, standing.situation),
     autoscalers: autoscalerNotes(study.events),
     notes: [
@@ -113,7 +114,7 @@ export function accountOf(study: Study): Account {
     ],
     nodeCount: decision.nodes.length,
     feasibleCount: decision.feasibleCount,
-    grid: gridOf(study),
+    ...shared,
     ranking: rankingOf(decision, pod.nodeName ?? winner?.node)
   }
 }

@@ -2,7 +2,6 @@
 import { BerthError } from '../errors.ts'
 import type { NodeVerdict } from '../framework/index.ts'
 import { remediesOnNode } from '../remedies/index.ts'
-import { problemOf } from './account.ts'
 import { describeFailure } from './describe.ts'
 import { nodeAnswer } from './grid.ts'
 import { differences, marginText, winnerOf } from './scores.ts'
@@ -52,6 +51,6 @@ export function compareNode(study: Study, name: string): NodeComparison {
     text: own.feasible ? fitting : whyRuledOut(study, node),
     against: other ? nodeAnswer(snapshot, other) : null,
     differences: other ? differences(own, other) : [],
-    remedies: miss && canMend ? remediesOnNode(problemOf(study), miss) : []
+    remedies: miss && canMend ? remediesOnNode(study, miss) : []
   }
 }

@@ -4,6 +4,7 @@ import type { Snapshot } from '../snapshot/snapshot.ts'
 import { accountOf } from './account.ts'
 import { funnelOf, nodeAnswer } from './grid.ts'
 import { toMarkdown } from './markdown.ts'
+import { oncePerDecision } from './memo.ts'
 import { studyPod, type Study, type Subject } from './study.ts'
 import type { Explanation, WhyItem } from './types.ts'
 
@@ -16,9 +17,12 @@ export function explanationOf(study: Study): Explanation {
   return { ...account, funnel: funnelOf(study), markdown: toMarkdown(account) }
 }
 
+const everyNode = oncePerDecision(({ snapshot, decision }: Study) =>
+  decision.nodes.map((verdict) => nodeAnswer(snapshot, verdict))
+)
+
 export function whyItemOf(study: Study, allNodes = true): WhyItem {
-  const verdicts = allNodes ? study.decision.nodes : []
-  return { ...accountOf(study), nodes: verdicts.map((each) => nodeAnswer(study.snapshot, each)) }
+  return { ...accountOf(study), nodes: allNodes ? everyNode(study) : [] }
 }
 
 /** Explains a pod from one snapshot, with no history. */

@@ -4,6 +4,7 @@ import { conditionOf, isFinished, type Pod } from '../model/index.ts'
 import { routeTo } from '../remedies/delivery.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
 import { describeFailure } from './describe.ts'
+import { oncePerDecision, oncePerRevision } from './memo.ts'
 import { ownersOf } from './owners.ts'
 import { foreignScheduler, startTrouble } from './standing.ts'
 import type { Study } from './study.ts'
@@ -84,12 +85,13 @@ function placedNotes(study: Study, situation: Situation, node: string): Note[] {
   ]
 }
 
+const schedulersAtWork = oncePerRevision(
+  (snapshot) => new Set(snapshot.all('Pod').map((pod) => pod.nodeName && pod.spec.schedulerName))
+)
+
 /** Whether anything shows that a scheduler of this name runs. */
-export function isServed({ subject: { snapshot }, observed }: Study, scheduler: string): boolean {
-  return (
-    observed.message !== null ||
-    snapshot.all('Pod').some((pod) => pod.nodeName && pod.spec.schedulerName === scheduler)
-  )
+export function isServed({ subject, observed }: Study, scheduler: string): boolean {
+  return observed.message !== null || schedulersAtWork(subject.snapshot).has(scheduler)
 }
 
 function schedulerNotes(study: Study): Note[] {
@@ -99,23 +101,31 @@ function schedulerNotes(study: Study): Note[] {
   return [note('inferred', 'warning', text)]
 }
 
-function remedyNotes({ snapshot, pod, misses }: Study): Note[] {
-  const unwell = misses
+const waitingByOwner = oncePerRevision((snapshot) =>
+  Map.groupBy(snapshot.unscheduledPods(), ({ owner }) => owner?.uid)
+)
+
+const conditionTaints = oncePerDecision(({ misses }: Study) => {
+  const taints = misses
     .filter(({ intended }) => intended)
     .flatMap(({ verdict }) => verdict.failures)
     .flatMap(({ detail }) => (detail.kind === 'taints' ? detail.taints : []))
-    .filter((taint) => purposeOf(taint) === 'condition')
-  const keys = [...new Set(unwell.map(({ key }) => key))]
-  const waiting = snapshot
-    .unscheduledPods()
-    .filter((other) => pod.owner && other.owner?.uid === pod.owner.uid && other.uid !== pod.uid)
+  return [
+    ...new Set(taints.filter((each) => purposeOf(each) === 'condition').map(({ key }) => key))
+  ]
+})
+
+function remedyNotes(study: Study): Note[] {
+  const { snapshot, pod } = study
+  const keys = conditionTaints(study)
+  const siblings = pod.owner ? (waitingByOwner(snapshot).get(pod.owner.uid)?.length ?? 1) - 1 : 0
   return [
     keys.length > 0 &&
       `The taint ${listed(keys)} reports the node's own state. Mend the node or wait for it, rather than tolerate that.`,
     routeTo(snapshot, pod, undefined).outdated &&
       'The pod is from an older revision of its workload, so no patch of the template is offered.',
-    waiting.length > 0 &&
-      `Its workload has ${counted(waiting.length, 'more pod')} waiting. Each remedy is replayed for this one alone.`
+    siblings > 0 &&
+      `Its workload has ${counted(siblings, 'more pod')} waiting. Each remedy is replayed for this one alone.`
   ].flatMap((text) => (text ? [note('computed', 'fact', text)] : []))
 }
 

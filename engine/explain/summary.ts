@@ -1,14 +1,16 @@
 // The one-sentence answer. It needs the filters only, so it is cheap enough for every queue row.
 import { filterNodes, type Decision } from '../framework/index.ts'
+import type { ParsedMessage } from '../messages/index.ts'
 import type { Pod } from '../model/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
 import { describeFailure } from './describe.ts'
 import { pluginLabel } from './labels.ts'
 import { missesOf, type Miss } from './misses.ts'
+import { observe } from './observed.ts'
 import { diagnoseShortage } from './shortage.ts'
 import { standingBeforeQueue, standingOnNode } from './standing.ts'
 import type { Summary } from './types.ts'
-import { byFrequency, counted, listed } from './words.ts'
+import { byFrequency, counted, listed, sentence } from './words.ts'
 
 const CAUSES = new Map([
   ['NodeUnschedulable', 'A cordon'],
@@ -66,11 +68,25 @@ function blockedSummary(snapshot: Snapshot, misses: readonly Miss[]): Summary {
   return { ...base, headline: `${cause} rules out ${all} (${nearest.name}: ${text})${rest}.` }
 }
 
+function lacksInputs({ caveats }: Decision): boolean {
+  return caveats.some(({ affects, kind }) => affects === 'verdicts' && kind !== 'version')
+}
+
+/** The scheduler's own word, where it found a blocker that Berth lacks the inputs to see. */
+export function beyondReplay(decision: Decision, said: ParsedMessage | null): Summary | undefined {
+  const seesNoBlocker = decision.feasibleCount > 0 || decision.nodes.length === 0
+  if (!said || !seesNoBlocker || !lacksInputs(decision)) return undefined
+  const [main] = said.reasons.toSorted((a, b) => (b.count ?? 0) - (a.count ?? 0))
+  const headline = `Berth cannot check the cause, and the scheduler says: ${sentence(said.text)}`
+  return { ...NO_BLOCKER, plugin: main?.plugin ?? null, headline }
+}
+
 /** What the filters say, whether or not the scheduler is about to try the pod. */
 export function summarizeDecision(snapshot: Snapshot, decision: Decision): Summary {
   const { feasibleCount, nodes, rejection } = decision
   if (feasibleCount > 0) {
-    const headline = `It fits on ${feasibleCount} of ${counted(nodes.length, 'node')}.`
+    const unsure = lacksInputs(decision) ? 'As far as Berth can check, it' : 'It'
+    const headline = `${unsure} fits on ${feasibleCount} of ${counted(nodes.length, 'node')}.`
     return { ...NO_BLOCKER, feasible: feasibleCount, headline }
   }
   if (nodes.length === 0) {
@@ -92,5 +108,6 @@ export function summarize(snapshot: Snapshot, pod: Pod): Summary {
   }
   const standing = standingBeforeQueue(snapshot, pod)
   if (standing) return { ...NO_BLOCKER, headline: standing.headline }
-  return summarizeDecision(snapshot, filterNodes(snapshot, pod))
+  const decision = filterNodes(snapshot, pod)
+  return beyondReplay(decision, observe(pod, []).message) ?? summarizeDecision(snapshot, decision)
 }

@@ -182,3 +182,16 @@ export function useDefaultScheduler(from: string): Edit {
     pod: { change: (before) => ({ ...before, ...patch }), patch }
   }
 }
+
+export function removeGates(gates: readonly string[]): Edit {
+  const patch = { schedulingGates: null }
+  return {
+    kind: 'remove-gates',
+    title: `remove the scheduling gate ${listed(gates)}`,
+    cost: 0,
+    warnings: [
+      'Whatever set the gate, such as a job queue, means to remove it when it is ready. This overrides it.'
+    ],
+    pod: { change: (spec) => ({ ...spec, schedulingGates: undefined }), patch, livePatch: patch }
+  }
+}

@@ -1,4 +1,4 @@
-// npm run conformance:remedies -- [--versions 1.23,1.34] [--top 55] [--second 15] [--seed 1]
+// npm run conformance:remedies -- [--versions 1.23,1.34] [--top 60] [--second 15] [--seed 1]
 import { parseArgs } from 'node:util'
 import { minorOf } from '../lab/options.ts'
 import { scenarioOf } from './scenario.ts'
@@ -7,7 +7,7 @@ import { runTrial, startBench, type Result } from './trial.ts'
 const { values } = parseArgs({
   options: {
     versions: { type: 'string', default: '1.23,1.29,1.32,1.34' },
-    top: { type: 'string', default: '55' },
+    top: { type: 'string', default: '60' },
     second: { type: 'string', default: '15' },
     seed: { type: 'string', default: '1' }
   }

@@ -197,8 +197,26 @@ test('autoscalers are quoted, and Karpenter is not taken for the scheduler', () 
 
 test('what cannot be known is said', () => {
   const claiming = explain(pod('p', { spec: { resourceClaims: [{ name: 'gpu' }] } }), [node('a')])
-  expect(claiming.headline).toContain('resource claims, which Berth cannot check')
+  expect(claiming.headline).toContain('As far as Berth can check')
+  expect(noteTexts(claiming)).toContain('resource claims')
   expect(noteTexts(explain(pod('p'), [node('a')], { version: 'v1.99.0' }))).toContain('newer')
+})
+
+test('a blocker that Berth cannot see is not reported as a fit', () => {
+  const spec = { resourceClaims: [{ name: 'gpu' }] }
+  const refused = failedWith('0/1 nodes are available: 1 cannot allocate all claims.')
+  const claiming = pod('p', { spec, with: refused })
+  const headline = expect.stringContaining('cannot allocate all claims')
+  expect(summarize(snapshotOf([node('a')]), claiming)).toMatchObject({
+    headline,
+    plugin: 'DynamicResources'
+  })
+  expect(explain(claiming, [node('a')])).toMatchObject({
+    headline,
+    basis: 'observed',
+    agreement: 'unknown',
+    remedies: []
+  })
 })
 
 test("a cluster's text stays text in Markdown", () => {

@@ -70,7 +70,7 @@ describe('every era', () => {
     ]
   ])('%s', (text, expected) => expect(counts(text)).toEqual(expected))
 
-  test('any list of wordings comes back as it went in, whatever the tail', () => {
+  test('any list of wordings comes back as it went in, whatever the tail', async () => {
     const clause = fc.tuple(fc.integer({ min: 1, max: 5000 }), fc.constantFrom(...WORDINGS))
     const tail = fc.constantFrom(
       '',
@@ -85,7 +85,7 @@ describe('every era', () => {
         reasons: clauses.map(([count, [plugin, text]]) => ({ count, plugin, text }))
       })
     })
-    fc.assert(property, { seed: 1, numRuns: 500 })
+    await fc.assert(property, { seed: 1, numRuns: 500 })
   })
 })
 
@@ -141,7 +141,7 @@ describe('hostile text', () => {
     ...[', 1 ', '. ', '.', ' ', '(1), ', '1', '[', ']', 'a', '"', '\n', '__proto__']
   ]
 
-  test('never throws, and invents no text', () => {
+  test('never throws, and invents no text', async () => {
     const text = fc.array(fc.oneof(fc.constantFrom(...PIECES), fc.string({ unit: 'binary' })))
     const property = fc.property(text, (parts) => {
       const spaced = parts.join('').replace(/\s+/g, ' ')
@@ -150,7 +150,7 @@ describe('hostile text', () => {
         expect(reason.count === null || Number.isSafeInteger(reason.count)).toBe(true)
       }
     })
-    fc.assert(property, { seed: 2, numRuns: 3000 })
+    await fc.assert(property, { seed: 2, numRuns: 3000 })
   })
 
   // A pattern that backtracks would need hours here, where these take milliseconds.

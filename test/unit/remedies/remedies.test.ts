@@ -132,6 +132,15 @@ describe('the patch goes to the owner', () => {
     expect(remedy.warnings.join()).toContain('rollout')
   })
 
+  test('and each replica is named in its own command', () => {
+    const db = model(make.statefulSet('db', 2, { cpu: 4 }))
+    const first = pod('db-0', { cpu: 4, with: ownedBy(db) })
+    const snapshot = snapshotOf([...busy, db])
+    for (const each of [first, { ...first, name: 'db-1', uid: 'db-1' }]) {
+      expect(explainPod(snapshot, each).remedies[0].command).toContain(`delete pod/${each.name} `)
+    }
+  })
+
   test('also when a dump holds only pods and nodes', () => {
     const [remedy] = explain(replica, busy).remedies
     expect(remedy.command).toContain('deployment/web ')
