@@ -16,6 +16,8 @@ export interface Attempt {
   /** The first write that came of it: a binding, a condition, a claim's node or a victim's mark. */
   readonly shown: number
   readonly shownAt: Time
+  /** The time of its event, on the scheduler's clock. */
+  readonly reportedAt: Time | undefined
   /** For a pod's first attempt, the revision with which it joined the queue. */
   readonly queued: number | undefined
 }
@@ -33,13 +35,27 @@ function reportedRevision(reports: readonly ClusterEvent[], step: Step<Pod>): nu
   return revisions.length > 0 && isOurs ? newest : undefined
 }
 
+/** A repeated event keeps its first text and time, which may be those of an earlier attempt. */
+function reportedTime(
+  reports: readonly ClusterEvent[],
+  outcome: Outcome,
+  seen: number
+): Time | undefined {
+  const isOurs = ({ reason, regarding, message }: ClusterEvent) =>
+    revisionOf(regarding) === seen &&
+    (outcome.kind === 'failed' ? message === outcome.message : reason === 'Scheduled')
+  return reports.find(isOurs)?.firstAt
+}
+
 /** The first write to each of a preemptor's victims after the version that the scheduler held. */
 function victimMarks(
   reports: readonly ClusterEvent[],
+  seen: number,
   stepsByPod: ReadonlyMap<string, readonly Step<Pod>[]>
 ): number[] {
-  return reports.flatMap(({ reason, regarding }) => {
-    if (reason !== 'Preempted') return []
+  return reports.flatMap(({ reason, regarding, related }) => {
+    // An earlier attempt's victims may be marked only now, so the event must name this version.
+    if (reason !== 'Preempted' || revisionOf(related) !== seen) return []
     const isMark = ({ object, deleted }: Step<Pod>) =>
       deleted || object.deletionAt !== undefined || conditionOf(object, 'DisruptionTarget')
     const mark = stepsByPod.get(regarding.uid ?? '')?.find(isMark)
@@ -64,7 +80,8 @@ export function attemptsIn(start: Snapshot, { steps, reports }: Trace): Attempt[
     const first = versions[0] ?? step.object
     const own = reports.get(step.object.uid) ?? []
     const seen = reportedRevision(own, step) ?? revisionOf(step.previous)
-    const signs = outcome.kind === 'placed' ? choicesFor(step.object) : victimMarks(own, stepsByPod)
+    const signs =
+      outcome.kind === 'placed' ? choicesFor(step.object) : victimMarks(own, seen, stepsByPod)
     const shown = Math.min(step.revision, ...signs.filter((revision) => revision > seen))
     const isFirst = versions.every((version) => !conditionOf(version, 'PodScheduled'))
     attempts.push({
@@ -74,6 +91,7 @@ export function attemptsIn(start: Snapshot, { steps, reports }: Trace): Attempt[
       seen,
       shown,
       shownAt: timeOf.get(shown) ?? steps[0]?.time ?? step.time,
+      reportedAt: reportedTime(own, outcome, seen),
       queued: isFirst && revisionOf(first) > 0 ? revisionOf(first) : undefined
     })
   }

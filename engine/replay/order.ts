@@ -1,8 +1,6 @@
 // The scheduler decides one pod at a time but binds many at once, so bindings show out of order.
 import type { Attempt } from './attempts.ts'
-
-/** Writes that the scheduler sends in one order land in another only within this long. */
-export const REORDER_MS = 500
+import type { Turn } from './line.ts'
 
 export interface Precedence {
   readonly before: boolean
@@ -18,8 +16,8 @@ function priorityOf({ pod }: Attempt): number {
 function wasAheadInQueue(a: Attempt, b: Attempt): boolean {
   if (a.queued === undefined || a.pod.spec.schedulerName !== b.pod.spec.schedulerName) return false
   if (priorityOf(a) !== priorityOf(b)) return priorityOf(a) > priorityOf(b) && a.queued < b.seen
-  // A pod that has failed stands in line by the time of that failure, which is after `seen`.
-  return a.queued < (b.queued ?? b.seen)
+  // A pod that has failed stands in line by the time of that failure, which no revision tells.
+  return b.queued !== undefined && a.queued < b.queued
 }
 
 function provablyBefore(a: Attempt, b: Attempt): boolean {
@@ -29,9 +27,9 @@ function provablyBefore(a: Attempt, b: Attempt): boolean {
 }
 
 /** Whether `other` was decided before `target`. */
-export function precedence(other: Attempt, target: Attempt): Precedence {
+export function precedence(other: Turn, target: Turn, reorderMs: number): Precedence {
   if (provablyBefore(other, target)) return { before: true, sure: true }
   if (provablyBefore(target, other)) return { before: false, sure: true }
-  const sure = Math.abs(other.shownAt - target.shownAt) > REORDER_MS
-  return { before: other.shown < target.shown, sure }
+  const sure = Math.abs(other.dueAt - target.dueAt) > reorderMs
+  return { before: other.due < target.due, sure }
 }

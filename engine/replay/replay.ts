@@ -1,7 +1,8 @@
 import type { Pod, RecordedChange } from '../model/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
-import { attemptsIn, type Attempt } from './attempts.ts'
+import { attemptsIn } from './attempts.ts'
 import { podsAwaitingVolumes } from './claims.ts'
+import { turnsOf, type Turn } from './line.ts'
 import { ambiguityNote, assumedNote, LATER_STATE_NOTES } from './notes.ts'
 import { beforePlacement, type Sighting } from './outcome.ts'
 import { reproduces } from './reproduces.ts'
@@ -10,7 +11,7 @@ import { traceOf, type Step } from './trace.ts'
 import type { Replay } from './types.ts'
 
 /** The search stops after judging about this many nodes in all. */
-const NODE_BUDGET = 12_000
+const NODE_BUDGET = 25_000
 const FEWEST_TRIES = 3
 
 type Use<T> = (replay: Replay) => T
@@ -37,11 +38,11 @@ function firstAmong<T>(
 function enter(
   snapshot: Snapshot,
   steps: readonly Step[],
-  attempts: readonly Attempt[],
-  target: Attempt,
-  { upTo, unseen, placed }: State
+  turns: readonly Turn[],
+  target: Turn,
+  { upTo, unseen, made }: State
 ): Pod[] {
-  const later = attempts.filter((each) => each.outcome.kind === 'placed' && !placed.has(each))
+  const later = turns.filter((turn) => turn.outcome.kind === 'placed' && !made.has(turn))
   const boundAt = new Map(later.map(({ step }) => [step.object.uid, step.revision]))
   for (const step of steps) {
     if (step.revision > upTo) break
@@ -49,15 +50,14 @@ function enter(
     if (!isTooEarly && !unseen.includes(step)) apply(snapshot, step)
   }
   snapshot.put(target.pod)
-  const assumed = podsAwaitingVolumes(snapshot).filter((pod) => pod.uid !== target.pod.uid)
-  for (const pod of assumed) snapshot.put(pod)
-  for (const { step } of placed) {
-    if (step.revision <= upTo) continue
-    snapshot.put(step.object)
-    const isNew = !assumed.some((pod) => pod.uid === step.object.uid)
-    if (isNew && step.revision > target.shown) assumed.push(step.object)
-  }
-  return assumed
+  const unshown = [...made].map(({ step }) => step).filter(({ revision }) => revision > upTo)
+  for (const step of unshown.sort((a, b) => a.revision - b.revision)) snapshot.put(step.object)
+  const waiting = podsAwaitingVolumes(snapshot).filter((pod) => pod.uid !== target.pod.uid)
+  for (const pod of waiting) snapshot.put(pod)
+  const binding = unshown.filter(
+    ({ object, revision }) => object.nodeName && revision > target.shown
+  )
+  return [...waiting, ...binding.map(({ object }) => object)]
 }
 
 /**
@@ -71,14 +71,14 @@ export function replayDecision<T>(
   use: Use<T>
 ): T {
   const trace = traceOf(start, changes)
-  const attempts = attemptsIn(start, trace)
-  const target = attempts.find(({ step }) => step.sequence === sighting.change.sequence)
+  const turns = turnsOf(attemptsIn(start, trace))
+  const target = turns.find(({ step }) => step.sequence === sighting.change.sequence)
   if (!target) return replayCreation(start, trace.steps, sighting, use)
 
   const { pod, outcome } = target
   const inState = <R>(state: State, run: (assumed: Pod[]) => R): R =>
-    start.trial(() => run(enter(start, trace.steps, attempts, target, state)))
-  const possible = possibleStates(trace.steps, attempts, target)
+    start.trial(() => run(enter(start, trace.steps, turns, target, state)))
+  const possible = possibleStates(trace.steps, turns, target)
   const isExact = possible.openChanges + possible.openPlacements === 0
   const tries = Math.max(FEWEST_TRIES, Math.floor(NODE_BUDGET / Math.max(50, start.count('Node'))))
   const fits = (state: State) => inState(state, () => reproduces(start, pod, outcome))

@@ -1,25 +1,26 @@
 // Which states the scheduler can have been in. Nothing here looks at what it decided.
-import type { Attempt } from './attempts.ts'
-import { precedence } from './order.ts'
+import type { Time } from '../model/index.ts'
+import type { Turn } from './line.ts'
+import { precedence, type Precedence } from './order.ts'
 import { bearsOn } from './relevance.ts'
+import { timingOf } from './timing.ts'
 import type { Step } from './trace.ts'
 
-/** Bindings that follow each other this closely may have waited in line for the rate limit. */
-const BACKLOG_GAP_MS = 250
-/** How long a change may take to reach the scheduler, and a decision to reach the API. */
-const LATENCY_MS = 1000
 /** How far the scheduler's watch of one kind may trail its watch of pods. */
 const SKEW_MS = 200
-/** Placements whose order is in doubt are tried both ways, but only the nearest few. */
-const MOST_REORDERED = 4
+/** The nearest few placements are tried in any order; of those further off, only unbroken runs. */
+const FREELY_REORDERED = 3
+const LONGEST_RUN = 24
+/** A watch trails by several changes about as often as one write overtakes another. */
+const CUTS_PER_SWAP = 4
 
 export interface State {
   /** The scheduler's watches had delivered every change up to this revision... */
   readonly upTo: number
   /** ...but for these. */
   readonly unseen: readonly Step[]
-  /** The placements it had made. It counts them whether or not their bindings have shown. */
-  readonly placed: ReadonlySet<Attempt>
+  /** The placements and nominations it had made, which count whether or not they have shown. */
+  readonly made: ReadonlySet<Turn>
 }
 
 export interface Possibilities {
@@ -32,20 +33,10 @@ export interface Possibilities {
   readonly openPlacements: number
 }
 
-/** When the unbroken run of bindings that leads up to the target began. */
-function backlogStart(attempts: readonly Attempt[], target: Attempt): number {
-  let start = target.shownAt
-  for (const { shownAt, outcome } of attempts.slice(0, attempts.indexOf(target)).reverse()) {
-    if (outcome.kind === 'failed' || start - shownAt > BACKLOG_GAP_MS) break
-    start = shownAt
-  }
-  return start
-}
-
 /** Pods reach the scheduler in order, so it had seen whatever came before a pod that it held. */
-function latestSeen(attempts: Iterable<Attempt>, floor: number): number {
+function latestSeen(turns: Iterable<Turn>, floor: number): number {
   let latest = floor
-  for (const { seen } of attempts) latest = Math.max(latest, seen)
+  for (const { seen } of turns) latest = Math.max(latest, seen)
   return latest
 }
 
@@ -59,12 +50,16 @@ function toggled<T>(set: ReadonlySet<T>, items: readonly T[]): Set<T> {
   return result
 }
 
-/** Pairs from two ranked lists, those whose ranks add up to least first. */
-function* diagonally<A, B>(first: readonly A[], second: readonly B[]): Generator<[A, B]> {
-  for (let sum = 0; sum < first.length + second.length - 1; sum++) {
-    for (const [rank, b] of second.slice(0, sum + 1).entries()) {
-      const a = first[sum - rank]
-      if (a !== undefined) yield [a, b]
+/** Pairs from two ranked lists, well-ranked ones first. */
+function* pairsOf<Swap>(
+  cuts: readonly number[],
+  swaps: readonly Swap[]
+): Generator<[number, Swap]> {
+  for (let sum = 0; sum < cuts.length + swaps.length * CUTS_PER_SWAP; sum++) {
+    for (const [rank, swap] of swaps.entries()) {
+      if (rank * CUTS_PER_SWAP > sum) break
+      const cut = cuts[sum - rank * CUTS_PER_SWAP]
+      if (cut !== undefined) yield [cut, swap]
     }
   }
 }
@@ -79,57 +74,80 @@ function cutsAround(likeliest: number, lower: number, open: readonly Step[]): nu
     .map(({ cut }) => cut)
 }
 
+/** The sets of placements that may belong on the other side of the target, likelier ones first. */
+function swapsAmong(doubtful: readonly Turn[], target: Turn): Turn[][] {
+  const distance = ({ due }: Turn) => Math.abs(due - target.due)
+  const nearest = doubtful.toSorted((a, b) => distance(a) - distance(b))
+  const free = nearest.slice(0, FREELY_REORDERED)
+  const runsOf = (side: Turn[]) =>
+    side.slice(0, LONGEST_RUN).map((_, last) => side.slice(0, last + 1))
+  const further = [
+    ...runsOf(nearest.filter(({ due }) => due < target.due)),
+    ...runsOf(nearest.filter(({ due }) => due >= target.due)),
+    ...nearest.slice(0, LONGEST_RUN).map((turn) => [turn])
+  ]
+  const cost = (swap: Turn[]) =>
+    swap.length + Math.max(0, ...swap.map((turn) => nearest.indexOf(turn)))
+  const distinct = new Map(
+    [...subsetsOf(free), ...further].map((swap) => [swap.map(({ shown }) => shown).join(), swap])
+  )
+  return [...distinct.values()].sort((a, b) => cost(a) - cost(b))
+}
+
+/** Changes of other kinds that came so shortly before a pod's that their watch may have trailed. */
+function trailingAt(revision: number, steps: readonly Step[]): Step[] {
+  const earlier = steps.filter((step) => step.revision <= revision)
+  const since = (earlier.at(-1)?.time ?? 0) - SKEW_MS
+  return earlier.filter(({ object, time }) => object.kind !== 'Pod' && time > since)
+}
+
+function holdsRoom({ outcome }: Turn): boolean {
+  return outcome.kind !== 'failed' || outcome.nominatedNode !== undefined
+}
+
 export function possibleStates(
   steps: readonly Step[],
-  attempts: readonly Attempt[],
-  target: Attempt
+  turns: readonly Turn[],
+  target: Turn
 ): Possibilities {
-  const others = attempts
-    .filter((attempt) => attempt !== target)
-    .map((attempt) => ({ attempt, ...precedence(attempt, target) }))
-  const surely = (before: boolean) =>
-    others.filter((each) => each.sure && each.before === before).map((each) => each.attempt)
-  const placements = others.filter(({ attempt }) => attempt.outcome.kind === 'placed')
-  const placed = new Set(placements.filter((each) => each.before).map((each) => each.attempt))
-  const distance = (attempt: Attempt) => Math.abs(attempt.shown - target.shown)
-  const doubtful = placements
-    .filter((each) => !each.sure)
-    .map((each) => each.attempt)
-    .sort((a, b) => distance(a) - distance(b))
+  const { settledAt, likelyAt, reorderMs } = timingOf(turns, target)
+  const others = turns
+    .filter((turn) => turn.pod.uid !== target.pod.uid)
+    .map((turn) => ({ turn, ...precedence(turn, target, reorderMs) }))
+  const where = (test: (each: Precedence) => boolean) => others.filter(test).map(({ turn }) => turn)
+  const made = new Set(where(({ before }) => before).filter(holdsRoom))
+  const doubtful = where(({ sure }) => !sure).filter(holdsRoom)
 
-  const longAgo = backlogStart(attempts, target) - LATENCY_MS
-  const settled = steps.findLast((step) => step.time < longAgo)?.revision ?? 0
-  const lower = latestSeen(surely(true), Math.max(target.seen, settled))
-  const upper = surely(false).reduce((least, { shown }) => Math.min(least, shown), target.shown)
-  const bindings = new Set<Step>(placements.map(({ attempt }) => attempt.step))
-  const matters = (step: Step) => !bindings.has(step) && bearsOn(target.pod, step)
+  const revisionAt = (time: Time) => steps.findLast((step) => step.time <= time)?.revision ?? 0
+  // A pod's first attempt waits only for a busy scheduler, whose watch may trail just as far.
+  const floor = Math.max(target.seen, target.queued === undefined ? revisionAt(settledAt) : 0)
+  const lower = latestSeen(
+    where(({ sure, before }) => sure && before),
+    floor
+  )
+  const upper = where(({ sure, before }) => sure && !before).reduce(
+    (least, { shown }) => Math.min(least, shown),
+    target.shown
+  )
+  const ownWrites = new Set<Step>(turns.filter(holdsRoom).map(({ step }) => step))
+  const matters = (step: Step) => !ownWrites.has(step) && bearsOn(target.pod, step)
   const open = steps.filter(
     (step) => step.revision > lower && step.revision < upper && matters(step)
   )
-  // A new pod is taken as soon as it is seen. One that has failed is woken by a change.
-  const cuts = cutsAround(target.queued === undefined ? upper : lower, lower, open)
-
-  const lowerAt = steps.findLast((step) => step.revision <= lower)?.time ?? -Infinity
-  const trailing = steps.filter(
-    (step) =>
-      step.object.kind !== 'Pod' &&
-      step.revision <= lower &&
-      step.time > lowerAt - SKEW_MS &&
-      matters(step)
-  )
+  const cuts = cutsAround(latestSeen(made, Math.max(lower, revisionAt(likelyAt))), lower, open)
+  const trailing = trailingAt(lower, steps).filter(matters)
 
   function* alternatives(): Generator<State> {
-    const orders = subsetsOf(doubtful.slice(0, MOST_REORDERED))
-    for (const [upTo, swapped] of diagonally(cuts, orders)) {
+    for (const [upTo, swapped] of pairsOf(cuts, swapsAmong(doubtful, target))) {
       if (upTo === cuts[0] && swapped.length === 0) continue
-      yield { upTo, unseen: [], placed: toggled(placed, swapped) }
+      yield { upTo, unseen: [], made: toggled(made, swapped) }
     }
     for (let count = 1; count <= trailing.length; count++) {
-      yield { upTo: lower, unseen: trailing.slice(-count), placed }
+      yield { upTo: lower, unseen: trailing.slice(-count), made }
     }
   }
   return {
-    likeliest: { upTo: cuts[0] ?? lower, unseen: [], placed },
+    likeliest: { upTo: cuts[0] ?? lower, unseen: [], made },
     alternatives,
     openChanges: open.length + trailing.length,
     openPlacements: doubtful.length

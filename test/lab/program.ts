@@ -1,5 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
+import { closeSync, openSync } from 'node:fs'
 import { basename } from 'node:path'
 import { createInterface } from 'node:readline'
 import { endWithThisProcess } from './janitor.ts'
@@ -9,6 +10,8 @@ const KEPT_LINES = 40
 
 /** One control-plane program, which can be stopped and started again with the same flags. */
 export class Program {
+  /** Where to append the log instead of reading it: a pipe slows a program that logs much. */
+  logFile: string | undefined
   readonly #path: string
   readonly #flags: readonly string[]
   readonly #isReady: () => boolean | Promise<boolean>
@@ -35,9 +38,10 @@ export class Program {
   async start(): Promise<void> {
     if (this.#child) return
     // An empty environment: no proxy, cloud or kubeconfig setting of the user's reaches the lab.
+    const log = this.logFile ? openSync(this.logFile, 'a') : 'pipe'
     const child = spawn(this.#path, this.#flags, {
       env: { GOGC: '200' },
-      stdio: ['ignore', 'ignore', 'pipe']
+      stdio: ['ignore', 'ignore', log]
     })
     this.#child = child
     this.#lastLines = []
@@ -46,7 +50,8 @@ export class Program {
     child.on('close', () => {
       if (this.#child === child) this.#child = undefined
     })
-    createInterface({ input: child.stderr }).on('line', (line) => this.#take(line))
+    if (log !== 'pipe') closeSync(log)
+    else createInterface({ input: child.stderr! }).on('line', (line) => this.#take(line))
     try {
       await waitFor('it to be ready', () => {
         if (this.#child !== child) throw new Error('It ended.')

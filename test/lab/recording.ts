@@ -1,13 +1,8 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { join } from 'node:path'
 import { HistoryReader, latestHistory } from '../../db/index.ts'
+import { startRecorder } from '../support/berth.ts'
 import type { Cluster } from './cluster.ts'
-import { endWithThisProcess } from './janitor.ts'
 import * as make from './manifests.ts'
 import { waitFor } from './wait.ts'
-
-const BERTH = join(import.meta.dirname, '../../bin/berth.js')
 
 export function openHistory(dataDir: string, context: string): HistoryReader {
   const file = latestHistory(dataDir, context)
@@ -33,29 +28,8 @@ async function catchUp({ api, context, kubelet }: Cluster, dataDir: string): Pro
 
 /** The real `berth record`. Returns once the first lists are stored. */
 export async function startRecording(cluster: Cluster, dataDir: string) {
-  const { kubeconfigPath, context } = cluster
-  const args = [
-    'record',
-    '--kubeconfig',
-    kubeconfigPath,
-    '--context',
-    context,
-    '--data-dir',
-    dataDir
-  ]
-  const child = spawn(process.execPath, [BERTH, ...args])
-  endWithThisProcess(child)
-  const ended = once(child, 'close')
-  let output = ''
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text))
-  await waitFor('berth to record', () => {
-    if (child.exitCode !== null) throw new Error(`berth record ended:\n${output}`)
-    return output.includes('recording')
-  })
-  const stop = async (): Promise<void> => {
-    child.kill('SIGTERM')
-    await ended
-  }
+  const recorder = await startRecorder({ kubeconfig: cluster.kubeconfigPath, dataDir })
+  const stop = () => recorder.stop()
   return {
     stop,
     /** Stops only when all that has happened is stored. Leaves a marker pod in the cluster. */

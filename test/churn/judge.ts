@@ -1,0 +1,84 @@
+// Replays every decision from the history file alone, and holds each against the scheduler's word.
+import type { HistoryReader } from '../../db/index.ts'
+import { replayLastDecision } from '../../electron/service/replay.ts'
+import { compareWithObserved, type Comparison } from '../../engine/explain/agreement.ts'
+import { schedule, type Decision } from '../../engine/framework/index.ts'
+import { podKey, type Pod } from '../../engine/model/index.ts'
+import { sightingsIn } from '../../engine/replay/outcome.ts'
+import type { Certainty, Outcome } from '../../engine/replay/types.ts'
+import type { LoggedPlacement } from './oracle.ts'
+
+export interface Verdict extends Comparison {
+  readonly pod: string
+  readonly outcome: Outcome
+  readonly certainty: Certainty
+  readonly assumed: number
+  /** The real node is among the top-scored, or the message has the real counts. */
+  readonly right: boolean
+  /** Every node's total is the one in the scheduler's log. Undefined where it logged none. */
+  readonly sameScores: boolean | undefined
+}
+
+function isRight({ choice, message }: Decision, outcome: Outcome): boolean {
+  if (outcome.kind === 'failed') return message !== null && outcome.message.startsWith(message)
+  return choice?.nodes.includes(outcome.node) ?? false
+}
+
+function hasScores({ nodes }: Decision, logged: LoggedPlacement | undefined): boolean | undefined {
+  const count = Object.keys(logged?.totals ?? {}).length
+  if (count === 0) return undefined
+  const scored = nodes.filter(({ total }) => total !== null)
+  return (
+    scored.length === count && scored.every(({ name, total }) => logged!.totals[name] === total)
+  )
+}
+
+export function judge(
+  history: HistoryReader,
+  log: ReadonlyMap<string, LoggedPlacement>
+): Verdict[] {
+  const cursor = history.cursor()
+  const changes = history
+    .pods({ limit: 1_000_000 })
+    .flatMap(({ object }) => sightingsIn(history.versionsOf<Pod>(object.uid)))
+    .map(({ change }) => change)
+    .sort((a, b) => a.sequence - b.sequence)
+  return changes.map(({ object, sequence }) => {
+    const withSnapshotAt = (at: number, use) => use(cursor.moveTo(at))
+    const context = { history, sequence, clockOffset: 0, withSnapshotAt }
+    return replayLastDecision(context, object, ({ snapshot, pod, outcome, certainty, assumed }) => {
+      const decision = schedule(snapshot, pod, { preemption: false })
+      return {
+        ...compareWithObserved(decision, outcome, certainty),
+        pod: podKey(pod),
+        outcome,
+        certainty,
+        assumed: assumed.length,
+        right: isRight(decision, outcome),
+        sameScores:
+          outcome.kind === 'placed' ? hasScores(decision, log.get(podKey(pod))) : undefined
+      }
+    })!
+  })
+}
+
+/** A claim of `matches` on a wrong result, or a claim of certainty on scores that were not the scheduler's. */
+export function isFalseMatch({ agreement, right, certainty, sameScores }: Verdict): boolean {
+  return agreement === 'matches' && (!right || (certainty === 'exact' && sameScores === false))
+}
+
+export function tally(verdicts: readonly Verdict[]) {
+  const count = (test: (verdict: Verdict) => unknown) => verdicts.filter(test).length
+  return {
+    decisions: verdicts.length,
+    right: count((each) => each.right),
+    matches: count((each) => each.agreement === 'matches'),
+    differs: count((each) => each.agreement === 'differs'),
+    unknown: count((each) => each.agreement === 'unknown'),
+    falseMatches: count(isFalseMatch),
+    withAssumedPods: count((each) => each.assumed > 0),
+    exact: count((each) => each.certainty === 'exact'),
+    scoresLogged: count((each) => each.sameScores !== undefined),
+    sameScores: count((each) => each.sameScores)
+  }
+}

@@ -1,0 +1,93 @@
+// `npm run churn -- [--version 1.34] [--seed 1] [--only churn|sampled|untold]`. See docs/replay.md.
+import { parseArgs } from 'node:util'
+import { MOST_ALLOCATED, placeAssortedPods } from './cases.ts'
+import { isFalseMatch, tally, type Verdict } from './judge.ts'
+import { runAndJudge, type Run } from './run.ts'
+import { churn } from './workload.ts'
+
+const LEAST_DECISIONS = 2000
+const LEAST_RIGHT = 0.995
+
+const { values } = parseArgs({
+  options: {
+    version: { type: 'string', default: '1.34' },
+    seed: { type: 'string', default: '1' },
+    only: { type: 'string' }
+  }
+})
+const { version, only } = values
+
+function check(claim: string, holds: boolean): void {
+  console.log(`${holds ? 'ok    ' : 'FAILED'}  ${claim}`)
+  if (!holds) process.exitCode = 1
+}
+
+function report({ placements, failures, missing }: Run): void {
+  const verdicts = [...placements, ...failures]
+  console.table({ placements: tally(placements), failures: tally(failures) })
+  for (const { pod, agreement, agreementNote } of verdicts
+    .filter((each) => !each.right)
+    .slice(0, 3)) {
+    console.log(`${pod} ${agreement}: ${agreementNote}`)
+  }
+  check("history holds every placement in the scheduler's log", missing.length === 0)
+  check('no false match', !verdicts.some(isFalseMatch))
+}
+
+function checkShare(what: string, verdicts: Verdict[]): void {
+  const { right, differs, decisions } = tally(verdicts)
+  const share = right / decisions
+  check(`${(share * 100).toFixed(2)}% of ${what}`, share >= LEAST_RIGHT)
+  check('the rest say differs', right + differs === decisions)
+}
+
+const CASES = {
+  async churn() {
+    const size = { nodes: 100, rounds: 9, burst: 200, seed: Number(values.seed) }
+    const run = await runAndJudge({ version, nodes: size.nodes }, ({ api }) => churn(api, size))
+    const { placements, failures } = run
+    const preemptions = failures.filter(({ outcome }) => outcome.nominatedNode).length
+    report(run)
+    check(`${preemptions} failures led to a nomination`, preemptions > 0)
+    check(
+      `at least ${LEAST_DECISIONS} decisions`,
+      placements.length + failures.length >= LEAST_DECISIONS
+    )
+    checkShare('placements have the real node among the top-scored', placements)
+    checkShare('failures have the real counts', failures)
+  },
+
+  async sampled() {
+    const run = await runAndJudge({ version, nodes: 500 }, (cluster) =>
+      placeAssortedPods(cluster, 300)
+    )
+    const rest = run.placements.filter(({ agreement }) => agreement !== 'matches')
+    report(run)
+    check(
+      'what is not confirmed says unknown, and names the sample',
+      rest.length > 0 &&
+        rest.every((each) => each.agreement === 'unknown' && /sample/.test(each.agreementNote))
+    )
+  },
+
+  async untold() {
+    const options = { version, nodes: 50, schedulerConfig: MOST_ALLOCATED }
+    const run = await runAndJudge(options, (cluster) => placeAssortedPods(cluster, 150))
+    const rest = run.placements.filter(({ right }) => !right)
+    report(run)
+    check(
+      'what is not confirmed says differs, and suggests a profile',
+      rest.length > 0 &&
+        rest.every((each) => each.agreement === 'differs' && /profile/.test(each.agreementNote))
+    )
+  }
+}
+
+if (only && !Object.hasOwn(CASES, only)) {
+  throw new Error(`--only takes one of ${Object.keys(CASES).join(', ')}.`)
+}
+for (const [name, run] of Object.entries(CASES)) {
+  if (only && only !== name) continue
+  console.log(`\n${name}, Kubernetes ${version}`)
+  await run()
+}
