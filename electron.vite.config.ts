@@ -35,6 +35,11 @@ export default defineConfig({
   renderer: {
     root: at('renderer'),
     plugins: [svelte({ configFile: false })],
-    build: { target: chrome, minify: true, rollupOptions: { input: at('renderer/index.html') } }
+    build: {
+      target: chrome,
+      minify: true,
+      chunkSizeWarningLimit: 1500,
+      rollupOptions: { input: at('renderer/index.html') }
+    }
   }
 })

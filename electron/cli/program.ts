@@ -163,10 +163,11 @@ export function buildProgram(): Command {
   const open = program
     .command('open', { isDefault: true })
     .description('open the window')
-    .allowExcessArguments()
-    .action(async (flags, { args: [stray] }: Command) => {
+    .argument('[switches...]', 'after --, switches for Chromium, such as --disable-gpu')
+    .action(async (switches: string[], flags) => {
+      const stray = switches.find((each) => !each.startsWith('--'))
       if (stray !== undefined) program.error(`error: unknown command '${stray}'`)
-      await (await import('./commands/window.ts')).openWindow(flags)
+      await (await import('./commands/window.ts')).openWindow(flags, switches)
     })
   withFlags(open, 'kubeconfig', 'context', 'dataDir')
   addQuestions(program)

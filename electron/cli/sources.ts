@@ -45,7 +45,10 @@ function givenSchedulerConfig({
 async function filesSource(flags: SourceFlags, paths: readonly string[]): Promise<Source> {
   const { readObjects } = await import('../files/index.ts')
   const given = givenSchedulerConfig(flags)
-  const { info, objects, warnings } = await readObjects(paths, { kubeVersion: flags.kubeVersion })
+  const { info, objects, warnings } = await readObjects(paths, {
+    kubeVersion: flags.kubeVersion,
+    namespace: flags.namespace
+  })
   return {
     moment: loneMoment('files', new Snapshot({ ...info, ...given }, objects), Date.now(), 0),
     warnings

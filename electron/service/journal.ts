@@ -6,7 +6,8 @@ import type { Preferences } from '../api/index.ts'
 
 const DAY = 86_400_000
 const RETRY_EVERY = 10_000
-const PRUNE_EVERY = 15_000
+const PRUNE_EVERY = 10_000
+const PRUNING_A_TICK = 60
 
 /** A cluster's history file from the writing side. While it cannot be written, watching goes on. */
 export class Journal {
@@ -52,13 +53,15 @@ export class Journal {
     return true
   }
 
-  /** One small step, so that recording is never held up for long. */
+  /** Small steps for a part of each tick, so that recording is never held up for long. */
   prune({ days, gigabytes }: Preferences['retention'], now: Time): void {
     if (now < this.#pruneAt) return
     const limits = {
       maxAgeMs: days * DAY,
       maxBytes: gigabytes * 1e9
     }
-    if (!this.writer?.prune(limits, now)) this.#pruneAt = now + PRUNE_EVERY
+    const until = performance.now() + PRUNING_A_TICK
+    while (this.writer?.prune(limits, now)) if (performance.now() > until) return
+    this.#pruneAt = now + PRUNE_EVERY
   }
 }

@@ -6,8 +6,8 @@ import { _electron, chromium } from 'playwright-core'
 import { electronExecutable } from '../../scripts/tools/electron.js'
 import { root } from '../../scripts/tools/folder.js'
 import { chromiumExecutable } from '../../scripts/tools/system.js'
-import { endWithThisProcess, scratchFolder } from '../lab/index.ts'
-import { isolatedEnvironment } from './berth.ts'
+import { endWithThisProcess, scratchFolder, waitFor } from '../lab/index.ts'
+import { isolatedEnvironment, startBerth } from './berth.ts'
 
 const PATIENCE = 60_000
 const QUIET = ['--disable-gpu', '--disable-background-networking', '--disable-component-update']
@@ -65,6 +65,28 @@ export async function launchApp({
     screenshot: (name) => page.screenshot({ path: join(root, 'test-results', `${name}.png`) }),
     async close() {
       await electron.close()
+      display.stop()
+    }
+  }
+}
+
+/**
+ * Drives a program that opens Berth's window, through the page alone: the packaged app's fuses
+ * shut the way into its main process. `command` ends where Chromium's switches may follow.
+ */
+export async function attachToWindow(command, { env = {}, cwd = scratchFolder().path } = {}) {
+  const display = await startDisplay()
+  const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  const switches = ['--remote-debugging-port=0', ...QUIET, ...asRoot]
+  const run = startBerth(switches, { command, cwd, env: { DISPLAY: display.name, ...env } })
+  const [address] = await run.printed(/ws:\/\/127\S+/, 'stderr')
+  const [context] = (await chromium.connectOverCDP(address)).contexts()
+  const page = await waitFor('the window', () => context.pages()[0])
+  return {
+    page,
+    errors: pageErrors(page),
+    async close() {
+      await run.stop()
       display.stop()
     }
   }

@@ -42,9 +42,9 @@ export function startBerth(
   const ended = once(child, 'close').then(([code]) => {
     run.code = code
   })
-  const printed = (pattern) =>
+  const printed = (pattern, stream = 'stdout') =>
     waitFor(`berth to print ${pattern}`, () => {
-      const match = pattern.exec(run.stdout)
+      const match = pattern.exec(run[stream])
       if (!match && run.code !== undefined)
         throw new Error(`berth ended:\n${run.stdout}${run.stderr}`)
       return match

@@ -24,7 +24,7 @@ async function summarizeInstead(flags: SourceFlags): Promise<void> {
   }
 }
 
-export async function openWindow(flags: SourceFlags): Promise<void> {
+export async function openWindow(flags: SourceFlags, switches: readonly string[]): Promise<void> {
   const { DISPLAY, WAYLAND_DISPLAY } = process.env
   if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) return summarizeInstead(flags)
   if (!existsSync(join(rendererFolder, 'index.html'))) {
@@ -41,5 +41,5 @@ export async function openWindow(flags: SourceFlags): Promise<void> {
   const { runWindow } = (await import(
     launcher
   )) as typeof import('../../../scripts/tools/window.js')
-  process.exitCode = await runWindow(args)
+  process.exitCode = await runWindow([...args, ...switches])
 }

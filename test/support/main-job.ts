@@ -1,0 +1,102 @@
+// Berth's main job, end to end: two real control planes, one real window.
+import { expect, onTestFinished } from 'vitest'
+import { scratchFolder, startCluster, writeKubeconfig } from '../lab/index.ts'
+import { CONTROL_PLANE_TAINT, node, pod, priorityClass } from '../lab/manifests.ts'
+import { openView } from './tour.ts'
+
+async function smallCluster(version) {
+  const cluster = await startCluster({ version, controllerManager: false })
+  onTestFinished(() => cluster.stop())
+  await cluster.api.createAll([
+    node('control-plane', { cpu: 11, taints: [CONTROL_PLANE_TAINT] }),
+    node('worker', { cpu: 11 }),
+    priorityClass('urgent', 1_000_000)
+  ])
+  return cluster
+}
+
+const listed = (page, { context }) =>
+  page.getByRole('navigation', { name: 'Clusters' }).getByRole('link', { name: context })
+const region = (page, name) => page.getByRole('region', { name, exact: true })
+
+async function show(page, cluster, view) {
+  await openView(page, view)
+  await listed(page, cluster).click()
+}
+
+async function ordinaryPod(page, cluster) {
+  await cluster.api.create(pod('ordinary', { cpu: '100m' }))
+  await show(page, cluster, 'Search')
+  await page.getByRole('link', { name: 'ordinary' }).click()
+  const steps = page.getByRole('list', { name: 'Steps' })
+  await expect.poll(() => steps.innerText()).toMatch(/Created[^]*Scheduled[^]*Pulling[^]*Started/)
+}
+
+async function unmatchedSelector(page, cluster) {
+  await show(page, cluster, 'Queue')
+  await cluster.api.create(pod('picky', { nodeSelector: { disk: 'ssd' } }))
+  await page.getByRole('link', { name: 'picky' }).click()
+  const said = (name) =>
+    region(page, 'Nodes by filter')
+      .getByRole('row', { name: new RegExp(`^${name}`) })
+      .innerText()
+  expect(await said('worker')).toContain('disk=ssd')
+  expect(await said('worker')).not.toContain(CONTROL_PLANE_TAINT.key)
+  expect(await said('control-plane')).toMatch(/node-role\.kubernetes\.io\/master[^]*disk=ssd/)
+
+  await openView(page, 'Queue')
+  await page.getByRole('link', { name: 'picky' }).waitFor()
+  await cluster.api.patch('Node', 'worker', { metadata: { labels: { disk: 'ssd' } } })
+  await page.getByText('No pod is waiting').waitFor()
+}
+
+export async function preempt(cluster) {
+  await cluster.api.create(pod('victim', { cpu: 10 }))
+  await cluster.waitForPod('victim', ({ status }) => status.phase === 'Running')
+  await cluster.api.create(pod('preemptor', { cpu: 10, priorityClassName: 'urgent' }))
+  await cluster.waitForPod('preemptor', ({ status }) => status.phase === 'Running')
+}
+
+export async function seePreemption(page, cluster) {
+  await show(page, cluster, 'Timeline')
+  await page.getByRole('row', { name: /victim.*worker.*default\/preemptor/ }).waitFor()
+}
+
+/** `launch({kubeconfig, dataDir})` opens the window. */
+export async function mainJob(launch) {
+  const clusters = await Promise.all(['1.23', '1.34'].map(smallCluster))
+  const [older, newer] = clusters
+  const kubeconfig = writeKubeconfig(`${scratchFolder().path}/config`, clusters)
+  const options = { kubeconfig, dataDir: scratchFolder().path }
+  let app = await launch(options)
+  onTestFinished(() => app.close())
+  await app.page.getByRole('checkbox', { name: `Watch ${newer.context}` }).check()
+
+  for (const cluster of clusters) {
+    await listed(app.page, cluster).getByText('Connected', { exact: true }).waitFor()
+    await ordinaryPod(app.page, cluster)
+    await unmatchedSelector(app.page, cluster)
+    await preempt(cluster)
+    await seePreemption(app.page, cluster)
+    await cluster.api.request('DELETE', '/api/v1/namespaces/default/events')
+    expect(await cluster.api.list('Event', { fieldSelector: 'reason=Preempted' })).toEqual([])
+  }
+  expect(app.errors).toEqual([])
+
+  await app.close()
+  app = await launch(options)
+  for (const cluster of clusters) {
+    await listed(app.page, cluster).getByText('Connected', { exact: true }).waitFor()
+    await seePreemption(app.page, cluster)
+  }
+  await expect.poll(() => app.page.getByText('so this is the last state').count()).toBe(0)
+
+  await older.stop()
+  await expect
+    .poll(() => listed(app.page, older).innerText())
+    .toMatch(/Disconnected\s+data \d+ ?s old/)
+  await show(app.page, newer, 'Queue')
+  await newer.api.create(pod('latecomer', { cpu: 99 }))
+  await app.page.getByRole('link', { name: 'latecomer' }).waitFor()
+  expect(app.errors).toEqual([])
+}
