@@ -22,7 +22,7 @@ function named(plugin: string, { code, reasons, detail }: Objection): Failure {
 
 /** The failures that the scheduler sees, since it normally stops at a node's first. */
 export function reportedFailures(failures: readonly Failure[], rules: Rules): readonly Failure[] {
-  return rules.runsEveryFilter ? failures : failures.slice(0, 1)
+  return rules.runsEveryFilter || failures.length < 2 ? failures : failures.slice(0, 1)
 }
 
 function emptyNarrowing(plugins: readonly string[]): Objection {
@@ -76,7 +76,10 @@ export function prepareFilters(cycle: Cycle): Filters {
     let failures = NO_FAILURES
     for (const { plugin, check } of checks) {
       const objected = check(node)
-      if (objected) failures = [...failures, named(plugin, objected)]
+      if (!objected) continue
+      const failure = named(plugin, objected)
+      // A spread would leave spare room in each of 5,000 lists.
+      failures = failures === NO_FAILURES ? [failure] : failures.concat([failure])
     }
     return failures
   }

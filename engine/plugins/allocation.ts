@@ -26,13 +26,10 @@ function alongShape(shape: readonly ShapePoint[], utilization: number): number {
   return from.score * SHAPE_SCALE + Math.trunc(rise / (to.utilization - from.utilization))
 }
 
-function strategyOf({ profile: { fit }, rules }: Cycle): (used: number, size: number) => number {
+function strategyOf({ profile: { fit } }: Cycle): (used: number, size: number) => number {
   if (fit.strategy === 'LeastAllocated') return (used, size) => percentOf(size - used, size)
   if (fit.strategy === 'MostAllocated') return percentOf
-  if (!rules.ratioRoundsUtilisationUp) {
-    return (used, size) => alongShape(fit.shape, percentOf(used, size))
-  }
-  return (used, size) => alongShape(fit.shape, MAX_SCORE - percentOf(size - used, size))
+  return (used, size) => alongShape(fit.shape, percentOf(used, size))
 }
 
 export const scoreFit: ScorePlugin = (cycle, nodes) => {

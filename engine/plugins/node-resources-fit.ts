@@ -48,8 +48,9 @@ export const filterFit: FilterPlugin = (cycle) => {
         const allocatable = node.allocatable[resource] ?? 0
         const used = node.requested[resource] ?? 0
         if (requested <= allocatable - used) continue
-        shortages = [...(shortages ?? []), { resource, requested, used, allocatable }]
-        reasons = [...(reasons ?? []), reason]
+        const shortage = { resource, requested, used, allocatable }
+        shortages = shortages ? [...shortages, shortage] : [shortage]
+        reasons = reasons ? [...reasons, reason] : [reason]
       }
       if (!shortages || !reasons) return undefined
       const hopeless = cycle.rules.oversizedIsUnresolvable && shortages.some(isOversized)

@@ -52,6 +52,19 @@ export function objection(code: FailureCode, reason: string, detail: FailureDeta
   return { code, reasons: [reason], detail }
 }
 
+/** What these tests find on a node. Most nodes pass, so nothing is allocated for those. */
+export function findings<T>(
+  tests: readonly ((node: NodeInfo) => T | undefined)[],
+  node: NodeInfo
+): [T, ...T[]] | undefined {
+  let found: [T, ...T[]] | undefined
+  for (const test of tests) {
+    const finding = test(node)
+    if (finding !== undefined) found = found ? [...found, finding] : [finding]
+  }
+  return found
+}
+
 export function unscaled(raw: readonly number[]): Scoring {
   return { raw, normalised: raw }
 }

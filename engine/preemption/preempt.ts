@@ -4,7 +4,7 @@ import type { PreemptionObstacle } from '../framework/decision.ts'
 import type { Failure } from '../framework/failure.ts'
 import { reportedFailures, type Filters } from '../framework/filters.ts'
 import { conditionOf, podKey, type Pod } from '../model/index.ts'
-import { UNRESOLVABLE, type Cycle } from '../plugins/plugin.ts'
+import { lowest, UNRESOLVABLE, type Cycle } from '../plugins/plugin.ts'
 import type { NodeInfo } from '../snapshot/snapshot.ts'
 import { rankCandidates } from './ranking.ts'
 import { budgetFinder, byImportance, chooseVictims, isAmbiguous } from './victims.ts'
@@ -20,7 +20,10 @@ function unresolvableFailure({ rules }: Cycle, { failures }: NodeVerdict): Failu
   return reportedFailures(failures, rules).find(({ code }) => code === UNRESOLVABLE)
 }
 
+const lowestPriority = ({ pods }: NodeInfo): number => lowest(pods.map(priorityOf))
+
 function lowerPodsOn({ pod }: Cycle, node: NodeInfo): Pod[] {
+  if (node.derived(lowestPriority) >= priorityOf(pod)) return []
   return node.pods.filter((other) => priorityOf(other) < priorityOf(pod))
 }
 
@@ -58,10 +61,9 @@ function tryNode(
   budgetsOf: BudgetFinder
 ): Candidate | PreemptionObstacle {
   const { name, failures, narrowedOut } = verdict
-  const node = cycle.snapshot.nodeInfo(name)
-  const unresolvable = unresolvableFailure(cycle, verdict)
-  if (!node || narrowedOut) return { node: name, why: 'unresolvable', failure: null }
-  if (unresolvable) return { node: name, why: 'unresolvable', failure: unresolvable }
+  const unresolvable = narrowedOut ? null : unresolvableFailure(cycle, verdict)
+  const node = unresolvable === undefined && cycle.snapshot.nodeInfo(name)
+  if (!node) return { node: name, why: 'unresolvable', failure: unresolvable ?? null }
   const lower = lowerPodsOn(cycle, node)
   if (lower.length === 0)
     return { node: name, why: 'no-lower-priority', failure: failures[0] ?? null }

@@ -46,7 +46,7 @@ export function pluginsAt(point: Point, plugins: Plugins, v1beta2: boolean): Wei
   const merged = v1beta2
     ? overDefaults(defaults, plugins?.[point])
     : overMultiPoint(overDefaults(defaults, plugins?.multiPoint), plugins?.[point])
-  return merged.filter(runsHere)
+  return merged.filter(runsHere).filter(({ weight }) => point !== 'score' || weight > 0)
 }
 
 export function unknownPluginsIn(plugins: Plugins): string[] {

@@ -4,7 +4,7 @@ interface PluginRow {
   readonly name: string
   readonly points: readonly Point[]
   readonly weight?: number
-  /** In a configuration that still says `v1beta2`. */
+  /** In a configuration that still says `v1beta2`. At 0 it does not score there. */
   readonly v1beta2Weight?: number
 }
 
@@ -26,7 +26,7 @@ export const DEFAULT_PLUGINS: readonly PluginRow[] = [
   { name: 'GCEPDLimits', points: FILTERS },
   { name: 'NodeVolumeLimits', points: FILTERS },
   { name: 'AzureDiskLimits', points: FILTERS },
-  { name: 'VolumeBinding', points: FILTERS_AND_SCORES },
+  { name: 'VolumeBinding', points: FILTERS_AND_SCORES, v1beta2Weight: 0 },
   { name: 'VolumeZone', points: FILTERS },
   { name: 'PodTopologySpread', points: FILTERS_AND_SCORES, weight: 2 },
   { name: 'InterPodAffinity', points: FILTERS_AND_SCORES, weight: 2, v1beta2Weight: 1 },

@@ -1,12 +1,14 @@
 import type { Quantity, ResourceList } from '../model/index.ts'
 import { divideRoundingUp, NANOS_PER_UNIT, parseQuantity } from './quantity.ts'
 
-/** Whole numbers by resource: cpu in millicores, the rest in base units. Has no prototype. */
+/** Whole numbers by resource: cpu in millicores, the rest in base units. Any name is safe. */
 export type Amounts = Readonly<Record<string, number>>
 
+// An object made from this inherits nothing, yet keeps V8's fast layout, which one made from null loses.
+const BARE = Object.create(null) as object
+
 export function emptyAmounts(): Record<string, number> {
-  // Unlike `Object.create(null)`, this keeps V8's fast property layout.
-  return Object.setPrototypeOf({}, null) as Record<string, number>
+  return Object.create(BARE) as Record<string, number>
 }
 
 /** The billionths in one whole step of a resource. */

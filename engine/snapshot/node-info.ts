@@ -34,6 +34,10 @@ export class NodeInfo {
     this.removed = removed
   }
 
+  get isChanged(): boolean {
+    return this.added.length + this.removed.length > 0
+  }
+
   /** The sum of the pods' requests. `pods` is their number. */
   get requested(): Amounts {
     return (this.#requested ??= this.#total(podRequests))

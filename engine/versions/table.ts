@@ -54,7 +54,6 @@ export const BEHAVIOURS = {
   fitScoreIgnoresPodLevel: { from: ['1.32'] },
   fitScoreIgnoresOverhead: { until: ['1.24'] },
   scoreTakesSidecarsAsInitSteps: { from: ['1.28'], until: ['1.32'] },
-  ratioRoundsUtilisationUp: { until: ['1.24'] },
   balanceSkipsBestEffort: { from: ['1.33'] },
   balanceScoresTheChange: { from: ['1.36'] },
   imagesOfInitContainers: { from: ['1.30'] },

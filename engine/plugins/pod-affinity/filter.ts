@@ -1,7 +1,14 @@
 import type { AffinityViolation } from '../../framework/failure.ts'
 import { podKey, type Pod, type PodAffinityTerm } from '../../model/index.ts'
 import type { NodeInfo } from '../../snapshot/snapshot.ts'
-import { objection, RESOLVABLE, UNRESOLVABLE, type Cycle, type FilterPlugin } from '../plugin.ts'
+import {
+  findings,
+  objection,
+  RESOLVABLE,
+  UNRESOLVABLE,
+  type Cycle,
+  type FilterPlugin
+} from '../plugin.ts'
 import { Neighbours } from './neighbours.ts'
 import { forEachTermGroup, incomingTerms, podsSelectedBy, selects, termsOf } from './terms.ts'
 
@@ -51,7 +58,7 @@ function repulsionTest(
   return (node) => {
     const count = near.countNear(node)
     if (count <= 0) return undefined
-    if (node.added.length + node.removed.length > 0) return describe(node, count)
+    if (count === 1 || node.isChanged) return describe(node, count)
     const domain = near.domainOf(node)
     if (!byDomain.has(domain)) byDomain.set(domain, describe(node, count))
     return byDomain.get(domain)
@@ -111,9 +118,9 @@ export const filterPodAffinity: FilterPlugin = (cycle) => {
   if (tests.length === 0) return {}
   return {
     check(node) {
-      const violations = tests.map((test) => test(node)).filter((each) => each !== undefined)
-      const rule = violations[0]?.rule
-      if (!rule) return undefined
+      const violations = findings(tests, node)
+      if (!violations) return undefined
+      const { rule } = violations[0]
       const code = rule === 'affinity' ? UNRESOLVABLE : RESOLVABLE
       return objection(code, REASONS[rule], { kind: 'pod-affinity', violations })
     }

@@ -44,6 +44,7 @@ export class Neighbours {
   }
 
   countNear(node: NodeInfo): number {
+    if (this.isEmpty && !node.isChanged) return 0
     const domain = this.domainOf(node)
     if (domain === null) return 0
     return (this.#byDomain.get(domain)?.length ?? 0) + this.#changeOn(node)
@@ -56,13 +57,14 @@ export class Neighbours {
   sampleNear(node: NodeInfo): Pod[] {
     const { added, removed } = node
     const placed = this.#byDomain.get(this.domainOf(node) ?? '') ?? []
+    if (!node.isChanged) return placed.slice(0, SAMPLE_SIZE)
     const kept = (pod: Pod): boolean => added.includes(pod) || !removed.includes(pod)
     const some = placed.slice(0, SAMPLE_SIZE + removed.length).concat(added.filter(this.#matters))
     return [...new Set(some)].filter(kept).slice(0, SAMPLE_SIZE)
   }
 
-  #changeOn({ added, removed }: NodeInfo): number {
-    if (added.length + removed.length === 0) return 0
+  #changeOn({ added, removed, isChanged }: NodeInfo): number {
+    if (!isChanged) return 0
     return added.filter(this.#matters).length - removed.filter(this.#matters).length
   }
 }

@@ -2,7 +2,14 @@ import type { SpreadViolation } from '../../framework/failure.ts'
 import type { Node, Pod, SpreadConstraint } from '../../model/index.ts'
 import { labelOf, matchesSelector } from '../../selectors/index.ts'
 import type { NodeInfo } from '../../snapshot/snapshot.ts'
-import { objection, RESOLVABLE, UNRESOLVABLE, type Cycle, type FilterPlugin } from '../plugin.ts'
+import {
+  findings,
+  objection,
+  RESOLVABLE,
+  UNRESOLVABLE,
+  type Cycle,
+  type FilterPlugin
+} from '../plugin.ts'
 import { constraintsOf, countsByNode, hasEveryKey, inclusionTest } from './constraints.ts'
 
 const SKEWED = "node(s) didn't match pod topology spread constraints"
@@ -62,8 +69,8 @@ function skewTest(
   // The scheduler subtracts a terminating victim too, though it never counted that pod.
   const isSelected = (other: Pod): boolean =>
     other.namespace === pod.namespace && matchesSelector(constraint.labelSelector, other.labels)
-  const changeOn = ({ node, added, removed }: NodeInfo): number =>
-    added.length + removed.length > 0 && isEligible(node)
+  const changeOn = ({ node, added, removed, isChanged }: NodeInfo): number =>
+    isChanged && isEligible(node)
       ? added.filter(isSelected).length - removed.filter(isSelected).length
       : 0
   const self = isSelected(pod) ? 1 : 0
@@ -89,10 +96,9 @@ export const filterSpread: FilterPlugin = (cycle) => {
   const tests = constraints.map((constraint) => skewTest(cycle, constraint, constraints))
   return {
     check(node) {
-      const violations = tests.map((test) => test(node)).filter((each) => each !== undefined)
-      const [first] = violations
-      if (!first) return undefined
-      return first.domain === null
+      const violations = findings(tests, node)
+      if (!violations) return undefined
+      return violations[0].domain === null
         ? objection(UNRESOLVABLE, UNLABELLED, { kind: 'spread', violations })
         : objection(RESOLVABLE, SKEWED, { kind: 'spread', violations })
     }

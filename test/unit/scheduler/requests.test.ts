@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest'
+import { podLimits, podRequests, requestParts } from '../../../engine/resources/index.ts'
+import { rulesFor } from '../../../engine/versions/index.ts'
+import { pod } from '../../support/builders.ts'
+
+const container = (name: string, cpu: string, restartPolicy?: string) => ({
+  name,
+  restartPolicy,
+  resources: { requests: { cpu } }
+})
+const staged = pod('staged', {
+  spec: {
+    initContainers: [
+      container('early', '100m', 'Always'),
+      container('migrate', '2'),
+      container('late', '400m', 'Always')
+    ],
+    containers: [container('app', '1')],
+    overhead: { cpu: '50m' }
+  }
+})
+
+test('an init container is charged with the sidecars before it, but not those after', () => {
+  expect(requestParts(staged)).toMatchObject({
+    containers: ['sidecar', 'init', 'sidecar', 'container'].map((role) => ({ role })),
+    running: { cpu: 1500 },
+    initPeak: { cpu: 2100 },
+    overhead: { cpu: 50 },
+    total: { cpu: 2150 }
+  })
+})
+
+test('a release without sidecars takes them for init containers', () => {
+  expect(podRequests(staged, rulesFor('1.23')).cpu).toBe(2050)
+  expect(podRequests(staged, rulesFor('1.29')).cpu).toBe(2150)
+})
+
+test('pod-level requests replace only the resources that they name', () => {
+  const spec = { resources: { requests: { cpu: '3' } } }
+  expect(podRequests(pod('a', { cpu: 1, memory: '1Ki', spec }))).toEqual({
+    cpu: 3000,
+    memory: 1024
+  })
+})
+
+test('a resized replica does not share the request of its siblings', () => {
+  const sibling = pod('a', { cpu: 4, nodeName: 'n' })
+  const resized = { ...sibling, containerStatuses: [{ name: 'app', requests: { cpu: '1' } }] }
+  const conditions = [{ type: 'PodResizePending', status: 'True', reason: 'Infeasible' }]
+  const requests = [sibling, resized, { ...resized, conditions }].map(
+    (each) => podRequests(each).cpu
+  )
+  expect(requests).toEqual([4000, 4000, 1000])
+})
+
+test('overhead is added only to limits that are set', () => {
+  const spec = { overhead: { cpu: '100m', memory: '1Ki' } }
+  expect(podLimits(pod('a', { limits: { cpu: '1' }, spec }))).toEqual({ cpu: 1100 })
+})
