@@ -40,7 +40,6 @@
     background: var(--tone-soft);
   }
   .sign {
-    align-self: flex-start;
     color: var(--tone);
   }
   .text {

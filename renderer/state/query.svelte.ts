@@ -46,7 +46,7 @@ const IDLE_REFRESH = 15_000
 export function query<N extends QuestionName>(
   name: N,
   params: () => QuestionInput<N> | null,
-  { target = () => app.target, every = 400 }: QueryOptions = {}
+  { target = () => app.target, every = 250 }: QueryOptions = {}
 ): Query<QuestionResult<N>> {
   // As text, so that equal parameters ask nothing and no reactive proxy has to cross IPC.
   const request = $derived.by(() => {

@@ -16,8 +16,7 @@
   // Shorter lists let several clusters share the screen.
   const listed = $derived(app.watched.length > 1 ? 3 : 5)
   const overview = query('overview', () => ({}), {
-    target: () => (hasData ? { cluster: cluster.id, at: router.at } : null),
-    every: 1000
+    target: () => (hasData ? { cluster: cluster.id, at: router.at } : null)
   })
 </script>
 

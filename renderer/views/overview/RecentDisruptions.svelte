@@ -10,8 +10,7 @@
 
   const { cluster, listed }: { cluster: ClusterSummary; listed: number } = $props()
   const recent = query('disruptions', () => ({ limit: listed }), {
-    target: () => ({ cluster: cluster.id, at: router.at }),
-    every: 1000
+    target: () => ({ cluster: cluster.id, at: router.at })
   })
 </script>
 

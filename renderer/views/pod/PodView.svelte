@@ -19,7 +19,7 @@
 
   const { namespace = '', name = '', uid } = router.params
   const pod = { namespace, name, uid }
-  const answer = query('explanation', () => pod, { every: 1000 })
+  const answer = query('explanation', () => pod)
   const askAbout = (node: string): void => router.set({ node })
 </script>
 

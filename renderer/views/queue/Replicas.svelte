@@ -18,7 +18,9 @@
   const pods = query('pending', () => ({ group, limit: 2000 }), { every: 2000 })
 </script>
 
-{#snippet pod(row: PendingPod)}<PodLink pod={row} />{/snippet}
+{#snippet pod(row: PendingPod)}<div class="truncate keep-end">
+    <bdi dir="ltr"><PodLink pod={row} short /></bdi>
+  </div>{/snippet}
 {#snippet node(row: PendingPod)}<NodeOrNone name={row.node} />{/snippet}
 {#snippet created(row: PendingPod)}<Time value={row.createdAt} ago />{/snippet}
 
@@ -30,7 +32,7 @@
         rows={items}
         key={(row) => row.uid}
         columns={[
-          { label: 'Pod', value: (row) => row.pod, cell: pod, width: 'minmax(0, 2fr)' },
+          { label: 'Pod', value: (row) => row.pod, cell: pod, width: 'minmax(0, 3fr)' },
           { label: 'Node', value: (row) => row.node ?? '', cell: node },
           {
             label: 'Created',

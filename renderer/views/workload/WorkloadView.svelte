@@ -19,7 +19,7 @@
   import Notes from '../pod/Notes.svelte'
 
   const { kind = '', namespace = '', name = '' } = router.params
-  const answer = query('workload', () => ({ kind, namespace, name }), { every: 1000 })
+  const answer = query('workload', () => ({ kind, namespace, name }))
 </script>
 
 {#snippet pod(row: WorkloadPod)}<div class="truncate keep-end">
