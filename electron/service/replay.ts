@@ -38,7 +38,7 @@ function replayWatched<T>(
 
 function replayUnwatched<T>(
   context: Context,
-  { change, outcome }: Sighting,
+  { change, outcome: shown }: Sighting,
   since: Time,
   use: (replay: Replay) => T
 ): T {
@@ -50,6 +50,8 @@ function replayUnwatched<T>(
   // Each kind is listed on its own, so the state is whole only once watching has begun.
   const wholeAt = Math.max(gap?.to ?? since, observedAt)
   const sequence = Math.max(history.sequenceAt(wholeAt), change.sequence)
+  // Its earlier versions were pruned or never seen, so nothing says that it was created on its node.
+  const outcome = shown.kind === 'preassigned' ? { ...shown, kind: 'placed' as const } : shown
   const boundAt = outcome.kind === 'placed' ? conditionOf(pod, 'PodScheduled')?.since : undefined
   const decidedAt = boundAt === undefined ? null : boundAt - context.clockOffset
   const certainty = observedAt > since ? 'in-gap' : 'before-recording'
