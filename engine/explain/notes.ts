@@ -24,7 +24,7 @@ const START_ADVICE: readonly (readonly [RegExp, string])[] = [
 function startNotes({ subject, events }: Study): Note[] {
   const reason = startTrouble(subject.pod, events)?.reason ?? ''
   const advice = START_ADVICE.find(([pattern]) => pattern.test(reason))?.[1] ?? ''
-  const text = `The scheduler is done with this pod, although its phase is Pending. ${advice}`
+  const text = `It has its node, so this is no scheduling problem, although its phase is Pending. ${advice}`
   return [note('observed', 'hint', text.trim())]
 }
 
