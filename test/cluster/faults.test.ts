@@ -222,6 +222,18 @@ test('an outage is retried by one request at a time, ever less often', async () 
   }
 })
 
+test('a server that is behind the watches, as after a restore, is listed again', async () => {
+  using proxy = await FaultProxy.start(lab)
+  await using recording = await recordThrough(proxy)
+  proxy.intercept(listOf('namespaces'), async ({ url, response }) => {
+    const list = await lab.api.request('GET', url.pathname + url.search)
+    response.end(JSON.stringify({ ...list, metadata: { resourceVersion: '2' } }))
+  })
+  proxy.cut()
+  await recording.expectRecovered('disconnected')
+  expect(proxy.requests(listOf('pods'))).toHaveLength(2)
+})
+
 test('a kind that keeps failing becomes a blindspot while the rest go on', async () => {
   using proxy = await FaultProxy.start(lab)
   let broken = true

@@ -68,6 +68,7 @@ export type ExecEntry = z.infer<typeof exec>
 /** Names the field alone, because its value may be a credential. */
 export function faultOf(error: z.ZodError): string {
   const path = error.issues[0]?.path.join('.')
+  if (path === 'kind') return 'its "kind" is not Config'
   return path
     ? `"${path}" is missing or of the wrong type (text may need quotes)`
     : 'it is not a mapping'

@@ -155,7 +155,8 @@ export class Feeds {
 
   /** Pods are tried everywhere, and other kinds only where that worked. */
   #namespacesFor(kind: Kind, session: Session): string[] {
-    if (kind === 'Pod' || this.wide('Pod').state.is === 'current') {
+    const pods = this.wide('Pod')
+    if (kind === 'Pod' || (pods.listed && !mayNotList(pods))) {
       return namespacesToTry(session.namespaces, this.#namespaces)
     }
     const withPods = [...this.#narrowOf('Pod')].filter(([, feed]) => feed.listed)
