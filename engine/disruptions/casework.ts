@@ -1,16 +1,18 @@
 // Turns cases into records: adds what the cluster shows around each, and judges it.
-import type { Pod } from '../model/index.ts'
+import type { Node, Pod } from '../model/index.ts'
 import { matchesSelector } from '../selectors/index.ts'
 import { sameValue } from '../trim/index.ts'
 import { addEvidence, caseTime, update, type Case, type Cases } from './cases.ts'
 import { markEmptiedNode } from './drains.ts'
 import { judge } from './judge.ts'
 import { nodeEventEvidence, nodeEvidence, removalEvidence } from './node-evidence.ts'
+import { REPORT_LAG_MILLIS, WATCH_SKEW_MILLIS } from './node-evidence.ts'
+import { PRESSURES } from './node-states.ts'
 import { Owners, workloadRef } from './owners.ts'
-import { endingOf, factsOf, podEvidence, type PodChange } from './pod-evidence.ts'
+import { disruptionTarget, endingOf, factsOf, podEvidence, type PodChange } from './pod-evidence.ts'
 import { Preemptors } from './preemptors.ts'
 import { PressureWatch } from './pressure-watch.ts'
-import type { BudgetFacts, Disruption, Sample } from './record.ts'
+import type { BudgetFacts, Disruption, Evidence, Sample } from './record.ts'
 import { Replacements } from './replacements.ts'
 import type { Sighting } from './sighting.ts'
 
@@ -63,6 +65,12 @@ export class Casework {
       ending: endingOf(before.ending, change, seen)
     })
     addEvidence(held, podEvidence(pod, seen))
+    // The condition states an intent, and is taken back when the pod is not deleted after all.
+    if (!held.incident.ending && !disruptionTarget(pod)) {
+      update(held, {
+        evidence: held.incident.evidence.filter(({ source }) => source !== 'condition')
+      })
+    }
     const { ending } = held.incident
     if (!ending || (before.ending && before.ending.deleted === ending.deleted)) return
     if (ending.watched)
@@ -81,6 +89,23 @@ export class Casework {
     if (removedAt !== undefined || (seesNodes(seen) && (ending?.watched || podGone))) {
       addEvidence(held, [removalEvidence(removedAt ?? null)])
     }
+  }
+
+  /** A node's change bears on an earlier end only where it was seen or reported late. True if so. */
+  reread(held: Case, node: Node, gone: boolean, seen: Sighting): boolean {
+    const { ending, evidence } = held.incident
+    const time = caseTime(held)
+    const recent = seen.now - time <= REPORT_LAG_MILLIS
+    if (gone) {
+      if (ending?.vanished && !seen.watched && recent) addEvidence(held, [removalEvidence(null)])
+    } else if (seen.watched ? seen.now - time <= WATCH_SKEW_MILLIS : !ending?.watched) {
+      this.readNode(held, seen)
+    } else if (recent) {
+      const heldThen = ({ reason, at }: Evidence): boolean =>
+        (at !== null && at <= time) || (!!held.record?.pressure && PRESSURES.includes(reason))
+      addEvidence(held, nodeEvidence(node, held.pod, time, seen).filter(heldThen))
+    }
+    return held.incident.evidence !== evidence
   }
 
   /** Judges the changed cases, and reports the records that changed with them. */

@@ -38,7 +38,8 @@ function tookEffect(claim: Backed, incident: Incident): boolean {
   if (claim.byKubelet || facts === null) return true
   if (!ending) return claim.afterwards === true
   if (ending.spent || cameLate(claim, incident)) return false
-  if (!ending.deleted && claim.evidence.source !== 'condition') return false
+  if (claim.evidence.source === 'condition') return true
+  if (!ending.deleted) return false
   const stoppedAt = ending.stoppedAt ?? ending.vanished?.from ?? -Infinity
   return (claim.evidence.at ?? Infinity) > stoppedAt - INTENT_LIFE_MILLIS
 }

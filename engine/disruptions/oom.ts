@@ -1,6 +1,7 @@
 // An OOM kill is no eviction: the container dies, and may restart in the same pod.
 import type { ContainerStatus, Pod } from '../model/index.ts'
 import { recordOf } from './judge.ts'
+import { nodeEventEvidence } from './node-evidence.ts'
 import type { Disruption, Incident } from './record.ts'
 import type { Sighting } from './sighting.ts'
 
@@ -46,11 +47,15 @@ export function oomRecord(base: Incident, pod: Pod, kill: OomKill, seen: Sightin
   const limit = own ?? pod.spec.resources?.limits?.memory
   const message = limit
     ? `Container ${kill.container} was killed for lack of memory, with a limit of ${limit}.`
-    : `Container ${kill.container} was killed for lack of memory. It has no limit, so the node itself ran out.`
+    : `Container ${kill.container} was killed for lack of memory. It has no limit, so the node most likely ran out.`
   const at = seen.local(kill.finishedAt) ?? (seen.watched ? seen.now : null)
   const evidence = { key: kill.key, source: 'status', reason: 'OOMKilled', message, at } as const
+  const nodeWide = seen.snapshot
+    .eventsAbout({ kind: 'Node', namespace: '', name: pod.nodeName ?? '' })
+    .filter(({ reason }) => reason === 'SystemOOM')
+    .flatMap((event) => nodeEventEvidence(event, at ?? seen.now, seen) ?? [])
   return recordOf(
-    { ...base, id: `${pod.uid}/${kill.key}`, evidence: [evidence, ...base.evidence] },
+    { ...base, id: `${pod.uid}/${kill.key}`, evidence: [evidence, ...nodeWide] },
     {
       cause: 'oom-kill',
       basis: 'observed',

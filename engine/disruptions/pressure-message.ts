@@ -1,4 +1,5 @@
 import type { Labels } from '../model/index.ts'
+import { amountOf, formatAmount } from '../resources/index.ts'
 import type { Consumer, Pressure, PressureSignal, RankedResource } from './record.ts'
 
 const FILESYSTEMS = ['nodefs', 'imagefs', 'containerfs'] as const
@@ -57,4 +58,11 @@ export function rankedResource({ signals: [signal] }: Pressure): RankedResource 
   return signal === 'memory' || signal === 'inodes' || signal === 'pids'
     ? signal
     : 'ephemeral-storage'
+}
+
+/** A quantity of the message, for reading. The kubelet mixes bytes, Ki and Mi in one sentence. */
+export function readable(quantity: string, pressure: Pressure): string {
+  const resource = rankedResource(pressure)
+  const inBytes = resource === 'memory' || resource === 'ephemeral-storage'
+  return inBytes ? formatAmount(resource, amountOf(resource, quantity)) : quantity
 }

@@ -1,5 +1,6 @@
 import { NODE_SIGNS, nodeSign } from './circumstances.ts'
 import { ACTOR_LABELS } from './labels.ts'
+import { readable } from './pressure-message.ts'
 import type { Evidence, Incident, Verdict } from './record.ts'
 
 type Finding = Omit<Verdict, 'summary'>
@@ -15,9 +16,10 @@ function preemption({ preemptor, facts }: Incident): string {
 }
 
 function pressure({ pressure }: Finding, node: string): string {
-  const margin = pressure?.threshold
-    ? `: ${pressure.available} left, under the threshold of ${pressure.threshold}`
-    : ''
+  const margin =
+    pressure?.threshold && pressure.available
+      ? `: ${readable(pressure.available, pressure)} left, under the threshold of ${readable(pressure.threshold, pressure)}`
+      : ''
   return `Evicted by the kubelet as ${node} ran low on ${pressure?.resource ?? 'a resource'}${margin}`
 }
 

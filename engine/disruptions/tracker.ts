@@ -2,13 +2,12 @@ import QuickLRU from 'quick-lru'
 import type { Change, ClusterEvent, ClusterObject, Node, Pod } from '../model/index.ts'
 import type { PodDisruptionBudget, PodUsage, Time, Workload } from '../model/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
-import { addEvidence, Cases, caseTime, MOST_OPEN, update } from './cases.ts'
+import { addEvidence, Cases, MOST_OPEN, update } from './cases.ts'
 import type { Case, StoredDisruptions } from './cases.ts'
 import { Casework, type Findings } from './casework.ts'
 import { caseMentioned, knownCaseOf, newIncident, type Mention } from './identity.ts'
-import { nodeEvidence, removalEvidence, tellsOfNode } from './node-evidence.ts'
-import { REPORT_LAG_MILLIS, WATCH_SKEW_MILLIS } from './node-evidence.ts'
-import { PRESSURES, stateSamples } from './node-states.ts'
+import { tellsOfNode } from './node-evidence.ts'
+import { stateSamples } from './node-states.ts'
 import { newOomKills, oomRecord } from './oom.ts'
 import { controllerFact, isWorkload, workloadRef } from './owners.ts'
 import { eventEvidence, factsOf, nodeNamedBy, podDeletedIn, podEvidence } from './pod-evidence.ts'
@@ -101,7 +100,7 @@ export class DisruptionTracker {
     const known = knownCaseOf(pod, this.#cases.named(pod), seen)
     if (!marked && (known || (!gone && pod.deletionAt === undefined))) return known
     // A deletion that began before this run may have a record, though the pod bears no mark.
-    const mayBeStored = marked || previous?.deletionAt !== undefined || !seen.watched
+    const mayBeStored = marked || previous?.deletionAt !== undefined || (!seen.watched && !gone)
     const recalled = mayBeStored ? knownCaseOf(pod, this.#cases.recall(pod), seen) : undefined
     if (recalled || (!pod.nodeName && !marked)) return recalled
     return this.#cases.open(newIncident(pod, pod.uid, seen.now, seen))
@@ -136,26 +135,7 @@ export class DisruptionTracker {
     findings.samples.push(...states, ...this.#work.pressure.noteNode(node, gone, seen.snapshot))
     if (gone) this.#nodesRemovedAt.set(name, seen.now)
     else this.#nodesRemovedAt.delete(name)
-
-    // A node's change bears on an earlier end only where it can have been seen or reported late.
-    return this.#cases.onNode(name).filter((held) => {
-      const { ending, evidence } = held.incident
-      const age = seen.now - caseTime(held)
-      if (gone) {
-        if (ending?.vanished && !seen.watched && age < REPORT_LAG_MILLIS) {
-          addEvidence(held, [removalEvidence(null)])
-        }
-      } else if (seen.watched ? age <= WATCH_SKEW_MILLIS : !ending?.watched) {
-        this.#work.readNode(held, seen)
-      } else if (held.record?.pressure && age <= REPORT_LAG_MILLIS) {
-        const found = nodeEvidence(node, undefined, caseTime(held), seen)
-        addEvidence(
-          held,
-          found.filter(({ reason }) => PRESSURES.includes(reason))
-        )
-      }
-      return held.incident.evidence !== evidence
-    })
+    return this.#cases.onNode(name).filter((held) => this.#work.reread(held, node, gone, seen))
   }
 
   #onEvent(event: ClusterEvent, seen: Sighting): Case[] {

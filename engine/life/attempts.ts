@@ -1,7 +1,7 @@
 // A pod's failed attempts, from its PodScheduled condition and its FailedScheduling events.
 import { parseMessage, type ParsedMessage } from '../messages/index.ts'
 import { conditionOf } from '../model/index.ts'
-import { occurrences, step, whenOf, type When } from './steps.ts'
+import { occurrences, plain, step, whenOf, type When } from './steps.ts'
 import type { LifeSource, LifeStep, Stage } from './types.ts'
 
 /** An event's text is cut at 1,024 bytes, and the condition's is not. */
@@ -110,7 +110,7 @@ export function attemptsOf(source: LifeSource): Attempts {
       problem: true,
       changes: [
         ...(compared ? source.changesBetween(before.sequence, attempt.sequence) : []),
-        ...(before ? verdictChanges(parseMessage(before.message), parsed) : [])
+        ...(before ? verdictChanges(parseMessage(before.message), parsed).map(plain) : [])
       ]
     })
   })

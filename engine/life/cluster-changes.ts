@@ -1,8 +1,11 @@
 // What changed in a cluster between two attempts, of the things that can make the scheduler retry.
+import { linkTo } from '../explain/owners.ts'
 import { isFinished, podKey } from '../model/index.ts'
 import type { ClusterObject, Node, Pod, RecordedChange } from '../model/index.ts'
 import { formatTaint } from '../selectors/index.ts'
 import { sameValue } from '../trim/index.ts'
+import { nodeLink, plain } from './steps.ts'
+import type { Told } from './types.ts'
 
 const MOST_SENTENCES = 6
 const MOST_NAMED = 3
@@ -78,11 +81,14 @@ function freedRoom(change: RecordedChange, versionBefore: VersionBefore): boolea
   return before?.kind === 'Pod' && !isFinished(before)
 }
 
-function departures(pods: readonly Pod[]): string[] {
-  if (pods.length === 0) return []
-  const named = pods.slice(-MOST_NAMED).map((pod) => `${podKey(pod)} left ${pod.nodeName}`)
-  const more = pods.length - named.length
-  return [`${named.join(', ')}${more > 0 ? `, and ${more} more left their nodes` : ''}.`]
+function departure(pod: Pod): Told {
+  const objects = [linkTo(pod), nodeLink(pod.nodeName ?? '')]
+  return { text: `${podKey(pod)} left ${pod.nodeName}.`, objects }
+}
+
+function latest(all: readonly Told[], most: number, what: string): Told[] {
+  const more = all.length > most ? [plain(`${what} not listed: ${all.length - most}.`)] : []
+  return [...all.slice(-most), ...more]
 }
 
 /** A list shows no moment of change, and a first list would show everything as new. */
@@ -90,19 +96,18 @@ export function describeChanges(
   changes: Iterable<RecordedChange>,
   pod: Pod,
   versionBefore: VersionBefore
-): string[] {
-  const sentences = new Set<string>()
-  const left: Pod[] = []
+): Told[] {
+  const sentences = new Map<string, Told>()
+  const left: Told[] = []
   for (const change of changes) {
     if (change.listed) continue
-    if (freedRoom(change, versionBefore)) left.push(change.object as Pod)
-    for (const sentence of sentencesOn(change, pod, versionBefore)) sentences.add(sentence)
+    if (freedRoom(change, versionBefore)) left.push(departure(change.object as Pod))
+    for (const text of sentencesOn(change, pod, versionBefore)) {
+      sentences.set(text, { text, objects: [linkTo(change.object)] })
+    }
   }
-  const latest = [...sentences].slice(-MOST_SENTENCES)
-  const more = sentences.size - latest.length
   return [
-    ...(more > 0 ? [`${more} earlier changes to nodes and storage.`] : []),
-    ...latest,
-    ...departures(left)
+    ...latest([...sentences.values()], MOST_SENTENCES, 'Earlier changes'),
+    ...latest(left, MOST_NAMED, 'Other pods that left their nodes,')
   ]
 }

@@ -24,7 +24,7 @@ export function eventSteps({ events, gaps, versions }: LifeSource): LifeStep[] {
     // The pod's own versions tell these better.
     if (versions.length > 0) return []
     if (reason === 'Scheduled')
-      return [step('bound', when, `Bound to ${nodeIn(event) ?? 'a node'}`)]
+      return [step('bound', when, `Scheduled on ${nodeIn(event) ?? 'a node'}`)]
     return reason === 'Started' ? [step('started', when, 'Started', { detail, count })] : []
   })
 }
@@ -43,12 +43,10 @@ export function preemptionSteps({ preemptions, gaps }: LifeSource): LifeStep[] {
     const more = victims.length > MOST_VICTIMS_NAMED ? ' and more' : ''
     const detail = victims.slice(0, MOST_VICTIMS_NAMED).join(', ') + more
     const howMany = victims.length === 1 ? 'a pod' : `${victims.length} pods`
-    return round
-      .slice(0, 1)
-      .map(({ event, when }) =>
-        step('preempted-others', when, `Preempted ${howMany} on ${nodeIn(event) ?? 'a node'}`, {
-          detail
-        })
-      )
+    return round.slice(0, 1).map(({ event, when }) =>
+      step('preempted-others', when, `Preempted ${howMany} on ${nodeIn(event) ?? 'a node'}`, {
+        detail
+      })
+    )
   })
 }

@@ -2,7 +2,7 @@
 import { deletionAskedAt, finishedAt } from '../disruptions/pod-evidence.ts'
 import { conditionOf, isFinished } from '../model/index.ts'
 import type { ContainerStatus, Pod, Time } from '../model/index.ts'
-import { localTime, step, whenOf, type When } from './steps.ts'
+import { step, whenOf, type When } from './steps.ts'
 import type { LifeSource, LifeStep } from './types.ts'
 
 /** Dates what a version shows, given the object's own time for it. */
@@ -47,7 +47,7 @@ const binding: Reader = (pod, before, at) => {
   const detail =
     nominated && nominated !== pod.nodeName ? `It had been nominated to ${nominated}.` : null
   const when = at(conditionOf(pod, 'PodScheduled')?.since ?? pod.startTime)
-  return [step('bound', when, `Bound to ${pod.nodeName}`, { detail })]
+  return [step('bound', when, `Scheduled on ${pod.nodeName}`, { detail })]
 }
 
 function startedAt(status: ContainerStatus | undefined): Time | undefined {
@@ -131,12 +131,8 @@ export function podSteps({ versions, gaps }: LifeSource): LifeStep[] {
     const at: Dater = (own) => whenOf(version, own, gaps)
     const steps = READERS.flatMap((read) => read(pod, before, at))
     if (!before) {
-      // A watch can show a pod long after its creation, when it first comes within reach.
-      const own = pod.createdAt === undefined ? undefined : localTime(version, pod.createdAt)
-      const late = own !== undefined && version.observedAt - own > 2000
-      const when = late ? { time: own, between: null } : at(pod.createdAt)
       const detail = pod.owner ? `By ${pod.owner.kind} ${pod.owner.name}.` : null
-      steps.unshift(step('created', when, 'Created', { detail }))
+      steps.unshift(step('created', at(pod.createdAt), 'Created', { detail }))
     }
     if (version.deleted) {
       steps.push(

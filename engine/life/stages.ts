@@ -4,7 +4,7 @@ import { STAGES, type LifeStep, type Stage, type StageState, type StepKind } fro
 const PASSED_NOTES: Readonly<Record<Stage, string>> = {
   queue: 'Taken from the queue',
   filter: 'A node passed every filter',
-  preemption: 'Room was made for it',
+  preemption: 'It was nominated to a node',
   score: 'A node was chosen',
   reserve: 'Passed; the API does not show this stage',
   bind: 'Bound',

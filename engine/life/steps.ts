@@ -1,5 +1,6 @@
+import type { ObjectLink } from '../explain/types.ts'
 import type { ClusterEvent, Gap, RecordedChange, Time } from '../model/index.ts'
-import type { LifeStep, Stage, StepKind } from './types.ts'
+import type { LifeStep, Stage, StepKind, Told } from './types.ts'
 
 export type When = Pick<LifeStep, 'time' | 'between'>
 
@@ -34,6 +35,14 @@ export function step(
     problem: false,
     ...more
   }
+}
+
+export function plain(text: string): Told {
+  return { text, objects: [] }
+}
+
+export function nodeLink(name: string): ObjectLink {
+  return { kind: 'Node', namespace: '', name }
 }
 
 /** From the cluster's clock to Berth's, as they stood at this change. */

@@ -1,5 +1,6 @@
 import type { Between, Disruption } from '../disruptions/record.ts'
 import type { DisruptionRow } from '../disruptions/views.ts'
+import type { ObjectLink } from '../explain/types.ts'
 import type { ClusterEvent, Gap, Pod, RecordedChange, Time } from '../model/index.ts'
 
 export const STAGES = [
@@ -43,6 +44,12 @@ export type StepKind =
   | 'ended'
   | 'removed'
 
+/** A sentence, and the objects that it names. */
+export interface Told {
+  readonly text: string
+  readonly objects: readonly ObjectLink[]
+}
+
 /** Times are on Berth's clock. */
 export interface LifeStep {
   readonly kind: StepKind
@@ -56,7 +63,7 @@ export interface LifeStep {
   /** Repeats with the same words. For attempts, a lower bound. */
   readonly count: number
   /** What changed since the attempt before. */
-  readonly changes: readonly string[]
+  readonly changes: readonly Told[]
   readonly problem: boolean
 }
 
@@ -72,6 +79,8 @@ export interface PodLife {
   readonly uid: string | null
   readonly node: string | null
   readonly steps: readonly LifeStep[]
+  /** What the steps' titles and details may name. */
+  readonly mentions: readonly ObjectLink[]
   readonly stages: readonly StageState[]
   readonly disruptions: readonly DisruptionRow[]
   readonly gaps: readonly Gap[]
@@ -92,5 +101,5 @@ export interface LifeSource {
   readonly records: readonly Disruption[]
   readonly gaps: readonly Gap[]
   /** Tells what changed in the cluster after one sequence number, up to another. */
-  changesBetween(after: number, upTo: number): string[]
+  changesBetween(after: number, upTo: number): Told[]
 }

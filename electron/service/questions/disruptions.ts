@@ -11,7 +11,7 @@ import { podKey, type Time } from '../../../engine/model/index.ts'
 import { parseRelease } from '../../../engine/versions/index.ts'
 import type { DisruptionFilter, disruptionQuestions } from '../../api/disruptions.ts'
 import type { Handlers, QuestionContext } from '../context.ts'
-import { podLife, untilOf } from './life.ts'
+import { gapsWithin, podLife, untilOf } from './life.ts'
 
 const HOUR = 3_600_000
 const MOST_NEIGHBOURS = 1000
@@ -30,16 +30,12 @@ function stored({ pod, text, causes, ...rest }: DisruptionFilter): StoredFilter 
   }
 }
 
-function warnOfBlindness(context: QuestionContext, from: Time | undefined, to: Time): void {
+function warnOfBlindness(context: QuestionContext, to: Time): void {
   const { history } = context
   const range = history.range()
   if (!range || range.from === range.to) {
     context.warn(
       'With no recording, only disruptions whose pods or events still exist are known. Events expire after an hour.'
-    )
-  } else if (history.gaps(from ?? 0, to).length > 0) {
-    context.warn(
-      'Berth was not watching for part of this time, so some disruptions may be missing.'
     )
   }
   const release = parseRelease(history.infoAt(to).version)
@@ -57,7 +53,7 @@ function search(
 ): { items: Disruption[]; truncated: boolean } {
   const to = filter.to ?? untilOf(context)
   const found = context.history.disruptions({ ...stored(filter), to, limit: limit + 1 })
-  warnOfBlindness(context, filter.from, to ?? context.now)
+  warnOfBlindness(context, to ?? context.now)
   return { items: found.slice(0, limit), truncated: found.length > limit }
 }
 
@@ -93,7 +89,15 @@ function neighboursOf({ history }: QuestionContext, record: Disruption): Disrupt
 }
 
 export const disruptionHandlers: Handlers<typeof disruptionQuestions> = {
-  disruptions: (context, { limit, ...filter }) => search(context, filter, limit),
+  disruptions(context, { limit, ...filter }) {
+    // A timeline draws its gaps; a list can only say that there are some.
+    if (gapsWithin(context.history, filter.from ?? 0, filter.to ?? context.now).length > 0) {
+      context.warn(
+        'Berth was not watching for part of this time, so some disruptions may be missing.'
+      )
+    }
+    return search(context, filter, limit)
+  },
 
   timeline(context, { span, limit, ...filter }) {
     const to = filter.to ?? context.now

@@ -3,10 +3,10 @@ import { deletionAskedAt } from '../../../engine/disruptions/pod-evidence.ts'
 import { BerthError } from '../../../engine/errors.ts'
 import { describeChanges } from '../../../engine/life/cluster-changes.ts'
 import { lifeOf } from '../../../engine/life/index.ts'
-import { localTime } from '../../../engine/life/steps.ts'
-import type { PodLife } from '../../../engine/life/types.ts'
+import { localTime, plain } from '../../../engine/life/steps.ts'
+import type { PodLife, Told } from '../../../engine/life/types.ts'
 import { podKey } from '../../../engine/model/index.ts'
-import type { ClusterEvent, Pod, RecordedChange, Time } from '../../../engine/model/index.ts'
+import type { ClusterEvent, Gap, Pod, RecordedChange, Time } from '../../../engine/model/index.ts'
 import type { QuestionContext } from '../context.ts'
 
 /** The change that sets off a retry comes just before it, so only the latest are read. */
@@ -18,14 +18,21 @@ export function untilOf({ history, now }: QuestionContext): Time | undefined {
   return now < (history.range()?.to ?? now) ? now : undefined
 }
 
-function changesBefore(history: HistoryReader, pod: Pod, after: number, upTo: number): string[] {
+/** Without the gap that only begins where a recording ends. */
+export function gapsWithin(history: HistoryReader, from: Time, to: Time): Gap[] {
+  return history.gaps(from, to).filter((gap) => gap.from < to)
+}
+
+function changesBefore(history: HistoryReader, pod: Pod, after: number, upTo: number): Told[] {
   const start = Math.max(after, upTo - MOST_CHANGES_READ)
   const told = describeChanges(
     history.changesBetween(start, upTo - 1),
     pod,
     ({ sequence }) => history.versionBefore(sequence)?.object
   )
-  return start > after ? [...told, `Only the last ${MOST_CHANGES_READ} changes were read.`] : told
+  return start > after
+    ? [...told, plain(`Only the last ${MOST_CHANGES_READ} changes were read.`)]
+    : told
 }
 
 function ownerEvents(
@@ -81,7 +88,7 @@ export function podLife(
     ),
     ownerEvents: ownerEvents(history, versions),
     records,
-    gaps: history.gaps(bornAt ?? context.now, last?.deleted ? last.observedAt : context.now),
+    gaps: gapsWithin(history, bornAt ?? context.now, last?.deleted ? last.observedAt : context.now),
     changesBetween: (after, upTo) => (last ? changesBefore(history, last.object, after, upTo) : [])
   })
 }

@@ -4,11 +4,12 @@
   import Card from '../../components/Card.svelte'
   import DataTable from '../../components/DataTable.svelte'
   import NodeLink from '../../components/NodeLink.svelte'
-  import PodLink from '../../components/PodLink.svelte'
   import type { Column } from '../../components/table/columns.ts'
   import Time from '../../components/Time.svelte'
   import { isoTime, UNKNOWN } from '../../state/format.ts'
+  import { formatShortTime } from '../../state/time.ts'
   import CauseBadge from './CauseBadge.svelte'
+  import PodCell from './PodCell.svelte'
 
   interface Props {
     rows: readonly DisruptionRow[]
@@ -31,16 +32,19 @@
     value,
     hidden: true
   })
-  const dated = $derived(rows.some(({ time }) => Date.now() - time > 3_600_000))
+  // Only another day's times carry a date, and the oldest row comes last.
+  const widest = $derived(
+    formatShortTime(rows.at(-1)?.time ?? 0).length + (rows.some(({ between }) => between) ? 3 : 0)
+  )
   const columns: Column<DisruptionRow>[] = $derived([
     {
       label: 'Time',
       value: (row) => isoTime(row.time),
       cell: time,
-      width: dated ? '168px' : '118px'
+      width: `${(widest + 2) * 7.2}px`
     },
-    { label: 'Pod', value: (row) => row.pod, cell: pod, width: 'minmax(120px, 3fr)' },
-    { label: 'Node', value: (row) => row.node, cell: node, width: 'minmax(70px, 1.4fr)' },
+    { label: 'Pod', value: (row) => row.pod, cell: pod, width: 'minmax(120px, 4fr)' },
+    { label: 'Node', value: (row) => row.node, cell: node, width: 'minmax(70px, 2.2fr)' },
     { label: 'Cause', value: (row) => row.cause, cell: cause, width: '170px' },
     { label: 'What happened', value: (row) => row.summary, width: 'minmax(120px, 5fr)' },
     exported('Not before', (row) => isoTime(row.between?.from ?? null)),
@@ -53,7 +57,7 @@
 </script>
 
 {#snippet time(row: DisruptionRow)}{#if row.between}by&nbsp;{/if}<Time value={row.time} />{/snippet}
-{#snippet pod(row: DisruptionRow)}<PodLink pod={row} />{/snippet}
+{#snippet pod(row: DisruptionRow)}<PodCell pod={row.pod} uid={row.uid} />{/snippet}
 {#snippet node(row: DisruptionRow)}
   {#if row.node}<NodeLink name={row.node} />{:else}<span class="muted">{UNKNOWN}</span>{/if}
 {/snippet}

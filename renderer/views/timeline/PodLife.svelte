@@ -10,6 +10,7 @@
   import type { PodName } from '../../state/links.ts'
   import { query } from '../../state/query.svelte.ts'
   import { router } from '../../state/router.svelte.ts'
+  import Sentence from '../pod/Sentence.svelte'
   import CauseBadge from './CauseBadge.svelte'
   import Stages from './Stages.svelte'
   import When from './When.svelte'
@@ -44,16 +45,22 @@
               <span class="when muted"><When time={entry.time} between={entry.between} /></span>
               <div class="what wrap">
                 <div class="row">
-                  <strong>{entry.title}</strong>
+                  <strong class="wrap">
+                    <Sentence text={entry.title} objects={result.mentions} />
+                  </strong>
                   {#if entry.count > 1}<Badge>{entry.count} times</Badge>{/if}
                   <span class="muted small push">{STAGE_LABELS[entry.stage]}</span>
                 </div>
-                {#if entry.detail}<div class="muted">{entry.detail}</div>{/if}
+                {#if entry.detail}<div class="muted">
+                    <Sentence text={entry.detail} objects={result.mentions} />
+                  </div>{/if}
                 {#if entry.changes.length > 0}
                   <div class="changes small">
                     <span class="muted">Since the attempt before</span>
                     <ul class="plain">
-                      {#each entry.changes as change, at (at)}<li>{change}</li>{/each}
+                      {#each entry.changes as change, at (at)}<li>
+                          <Sentence {...change} />
+                        </li>{/each}
                     </ul>
                   </div>
                 {/if}

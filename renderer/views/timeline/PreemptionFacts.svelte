@@ -53,6 +53,6 @@
       {#if broken}<Badge tone="bad">broken</Badge>{/if}
     </div>
   {:else}
-    {facts ? 'None covered the victims' : UNKNOWN}
+    None seen to cover the victims
   {/each}
 </dd>

@@ -1,13 +1,14 @@
 <!-- @component What a node was short of, what its kubelet tried first, and how it chose. -->
 <script lang="ts">
   import { RECLAIM_REASONS } from '../../../engine/disruptions/node-evidence.ts'
+  import { readable } from '../../../engine/disruptions/pressure-message.ts'
   import type { Pressure } from '../../../engine/disruptions/record.ts'
   import type { Story } from '../../../engine/disruptions/views.ts'
-  import { amountOf, formatAmount } from '../../../engine/resources/index.ts'
   import Basis from '../../components/Basis.svelte'
   import Time from '../../components/Time.svelte'
   import TimeChart from '../../components/TimeChart.svelte'
-  import { UNKNOWN } from '../../state/format.ts'
+  import { formatCount, UNKNOWN } from '../../state/format.ts'
+  import { podName } from '../../state/links.ts'
   import { router } from '../../state/router.svelte.ts'
   import { shortened } from './lane-drawing.ts'
   import LaneChart from './LaneChart.svelte'
@@ -18,15 +19,8 @@
   const { story, pressure }: { story: Story; pressure: Pressure } = $props()
   const { record, episode, spans, victims, usage, gaps } = $derived(story)
 
-  const inBytes = $derived(
-    !pressure.signals.some((signal) => signal === 'pids' || signal === 'inodes')
-  )
   const amount = (quantity: string | null): string =>
-    quantity === null
-      ? UNKNOWN
-      : inBytes
-        ? formatAmount('memory', amountOf('memory', quantity))
-        : quantity
+    quantity ? readable(quantity, pressure) : UNKNOWN
   const reclaiming = $derived(
     record.evidence.filter(({ reason }) => RECLAIM_REASONS.includes(reason))
   )
@@ -51,8 +45,11 @@
   )
   const series = $derived(
     usage.map(({ pod, points }) => {
-      const byTime = new Map(points)
-      return { label: shortened(pod), values: times.map((time) => byTime.get(time) ?? null) }
+      const byTime = new Map(points.map(([time, bytes]) => [time, Math.round(bytes / 2 ** 20)]))
+      return {
+        label: shortened(podName(pod).name),
+        values: times.map((time) => byTime.get(time) ?? null)
+      }
     })
   )
 </script>
@@ -113,7 +110,7 @@
       {times}
       {series}
       {gaps}
-      format={(bytes) => formatAmount('memory', bytes)}
+      format={(mebibytes) => `${formatCount(mebibytes)}Mi`}
     />
   </section>
 {/if}

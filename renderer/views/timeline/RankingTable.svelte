@@ -3,10 +3,9 @@
   import { formatAmount } from '../../../engine/resources/index.ts'
   import Badge from '../../components/Badge.svelte'
   import DataTable from '../../components/DataTable.svelte'
-  import PodLink from '../../components/PodLink.svelte'
   import type { Column } from '../../components/table/columns.ts'
   import { UNKNOWN } from '../../state/format.ts'
-  import { podName } from '../../state/links.ts'
+  import PodCell from './PodCell.svelte'
 
   const { ranking, victim }: { ranking: Ranking; victim?: string | null } = $props()
 
@@ -31,7 +30,7 @@
 {#snippet rank(row: RankedPod)}{row.rank ?? '–'}{/snippet}
 {#snippet pod(row: RankedPod)}
   <span class="line">
-    <span class="truncate"><PodLink pod={{ ...podName(row.pod), uid: row.uid }} /></span>
+    <PodCell pod={row.pod} uid={row.uid} />
     {#if row.uid === victim}<span class="tag"><Badge tone="bad">evicted</Badge></span>{/if}
     {#if row.passedOver}<span class="tag">
         <Badge title="The kubelet passes it over">{row.passedOver}</Badge>

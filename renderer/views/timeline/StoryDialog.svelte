@@ -90,6 +90,10 @@
 </Dialog>
 
 <style>
+  /* Wider than other dialogs, for its tables. */
+  :global(#app dialog):has(.story) {
+    width: min(920px, 92vw);
+  }
   .story {
     padding: 0 14px 16px;
   }

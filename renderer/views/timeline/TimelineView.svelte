@@ -19,17 +19,20 @@
   import { knownPeriod, within } from './period.ts'
   import StoryDialog from './StoryDialog.svelte'
 
+  const YEAR = 366 * DAY
   const SPANS = [
     { label: 'Hour', value: HOUR },
     { label: 'Day', value: DAY },
     { label: 'Week', value: 7 * DAY },
     { label: 'Month', value: 31 * DAY },
-    { label: 'Year', value: 366 * DAY }
+    { label: 'Year', value: YEAR }
   ]
   const NAME_FILTERS = ['namespace', 'workload', 'node'] as const
 
+  // Someone who types a name does not know when it happened, so the search reaches back a year.
   const span = $derived(
-    SPANS.find(({ value }) => value === Number(router.params.span))?.value ?? DAY
+    SPANS.find(({ value }) => value === Number(router.params.span))?.value ??
+      (router.params.text ? YEAR : DAY)
   )
   const cause = $derived(CAUSES.find((each) => each === router.params.cause))
   const filter = $derived.by(() => {

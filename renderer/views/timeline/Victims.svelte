@@ -3,12 +3,11 @@
   import type { Story, Victim } from '../../../engine/disruptions/views.ts'
   import Basis from '../../components/Basis.svelte'
   import DataTable from '../../components/DataTable.svelte'
-  import PodLink from '../../components/PodLink.svelte'
   import type { Column } from '../../components/table/columns.ts'
-  import Time from '../../components/Time.svelte'
   import { formatDuration, isoTime, plural } from '../../state/format.ts'
-  import { podName } from '../../state/links.ts'
   import { router } from '../../state/router.svelte.ts'
+  import { formatClock } from '../../state/time.ts'
+  import PodCell from './PodCell.svelte'
 
   const { story }: { story: Story } = $props()
 
@@ -19,7 +18,7 @@
 
   const restarts = $derived(story.record.cause === 'oom-kill')
   const columns: Column<Victim>[] = $derived([
-    { label: 'Time', value: (row) => isoTime(row.time), cell: time, width: 'minmax(84px, 1.1fr)' },
+    { label: 'Time', value: (row) => isoTime(row.time), cell: time, width: '76px' },
     { label: 'Pod', value: (row) => row.pod, cell: pod, width: 'minmax(0, 2fr)' },
     { label: 'Priority', value: (row) => row.priority, numeric: true, width: '90px' },
     {
@@ -33,11 +32,11 @@
   ])
 </script>
 
-{#snippet time(row: Victim)}<Time value={row.time} />{/snippet}
-{#snippet pod(row: Victim)}<PodLink pod={row} short />{/snippet}
+{#snippet time(row: Victim)}<span class="num">{formatClock(row.time)}</span>{/snippet}
+{#snippet pod(row: Victim)}<PodCell pod={row.pod} uid={row.uid} />{/snippet}
 {#snippet replacement({ replacement }: Victim)}
   {#if replacement}
-    <PodLink pod={{ ...podName(replacement.pod), uid: replacement.uid }} short />
+    <PodCell pod={replacement.pod} uid={replacement.uid} />
   {:else}
     <span class="muted">none seen</span>
   {/if}

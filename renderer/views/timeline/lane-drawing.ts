@@ -2,9 +2,12 @@
 import type { Chart, Plugin, Scale } from 'chart.js'
 import { PRESSURES } from '../../../engine/disruptions/node-states.ts'
 import { currentPalette, type Palette } from '../../components/chart/palette.ts'
+import { podName } from '../../state/links.ts'
 import type { Band, Layout, Link, Mark } from './lanes.ts'
 
 const LONGEST_LABEL = 34
+/** Each is checked against every mark, and more would not be read anyway. */
+const MOST_LABELS = 60
 const PILL_PADDING = 11
 
 export function shortened(text: string, length = LONGEST_LABEL): string {
@@ -20,6 +23,7 @@ class Pen {
   readonly #y: Scale
   readonly #palette: Palette = currentPalette()
   readonly #labels: DOMRect[] = []
+  #labelsTried = 0
 
   constructor({ ctx, chartArea }: Chart, x: Scale, y: Scale) {
     this.#ctx = ctx
@@ -92,7 +96,7 @@ class Pen {
 
   link(link: Link): void {
     for (const victim of link.victims) this.#line(victim, link, this.#palette.violet)
-    const name = shortened(link.preemptor.pod)
+    const name = shortened(podName(link.preemptor.pod).name)
     const at = this.#x.getPixelForValue(link.x)
     const first = Math.min(at, ...link.victims.map(({ x }) => this.#x.getPixelForValue(x)))
     const width = this.#ctx.measureText(name).width
@@ -117,6 +121,7 @@ class Pen {
 
   /** Written at the first of these places that is free, if any is. */
   #label(text: string, places: readonly number[], lane: number, colour: string): void {
+    if (++this.#labelsTried > MOST_LABELS) return
     const middle = this.#y.getPixelForValue(lane)
     const width = this.#ctx.measureText(text).width
     const box = places
@@ -157,7 +162,7 @@ export function laneDrawing(layout: () => Layout): Plugin {
       for (const mark of marks) pen.bounds(mark)
       for (const episode of episodes) pen.episode(episode)
       for (const link of links) pen.link(link)
-      for (const span of spans) pen.spanLabel(span)
+      for (const span of spans) if (lanes[span.y] !== span.label) pen.spanLabel(span)
       ctx.restore()
     }
   }

@@ -63,6 +63,7 @@ describe("a pod's life", () => {
     '0/1 nodes are available: 1 node(s) had untolerated taint {gpu: }.',
     '0/1 nodes are available: 1 Insufficient cpu.'
   ]
+  const told = ({ changes }) => changes.map(({ text }) => text)
   const lifeIn = (feed) => feed.ask('podLife', { namespace: 'default', name: 'web' }).result
 
   test('tells each attempt once, with what changed before it', () => {
@@ -96,9 +97,11 @@ describe("a pod's life", () => {
       'attempt 1',
       'bound 1'
     ])
-    expect(steps[4].changes).toContain('Node n1 lost the taint gpu:NoSchedule.')
-    expect(steps[4].changes).toContain('Nodes failing with "Insufficient cpu" went from 0 to 1.')
-    expect(steps[5].changes).toEqual(['default/blocker left n1.'])
+    expect(told(steps[4])).toContain('Node n1 lost the taint gpu:NoSchedule.')
+    expect(told(steps[4])).toContain('Nodes failing with "Insufficient cpu" went from 0 to 1.')
+    expect(steps[5].changes).toMatchObject([
+      { text: 'default/blocker left n1.', objects: [{ uid: blocker.uid }, { kind: 'Node' }] }
+    ])
     expect(stages.map(({ state }) => state)).toEqual([
       'passed',
       'passed',
@@ -121,8 +124,15 @@ describe("a pod's life", () => {
   })
 
   test('skips the scheduler for a pod created with its node', () => {
-    const { stages } = lifeIn(new Feed().put(running('web')))
+    const { stages } = lifeIn(new Feed().put(running('web', { with: { createdAt: at(0) } })))
     expect(stages.map(({ state }) => state)).toEqual([...Array(6).fill('skipped'), 'passed'])
+  })
+
+  test('dates a pod by its own times when its first versions are gone', () => {
+    const conditions = [{ type: 'PodScheduled', status: 'True', since: at(-590) }]
+    const { steps, stages } = lifeIn(new Feed().put(running('web', { with: { conditions } })))
+    expect(steps.slice(0, 2).map(({ time }) => time)).toEqual([at(-600), at(-590)])
+    expect(stages[0].state).toBe('passed')
   })
 
   test('is told from events alone', () => {

@@ -122,6 +122,18 @@ describe('one incident is one record', () => {
     expect(feed.records).toMatchObject([{ cause: 'preemption', ending: { goneAt: at(20) + 1 } }])
   })
 
+  test('a condition that was taken back counts when it is set again', () => {
+    const feed = new Feed()
+      .list(n1, web)
+      .at(5)
+      .put(marked(web, 'EvictionByEvictionAPI', 5))
+    const again = marked(web, 'EvictionByEvictionAPI', 3000)
+    feed.at(125).put(web).at(3000).put(again, deleting(again, 3000))
+    expect(feed.records).toMatchObject([
+      { cause: 'eviction-api', evidence: [{ at: at(3000) + 1 }] }
+    ])
+  })
+
   test('the first cause stands when pod GC overwrites the condition', () => {
     const tainted = deleting(marked(web, 'DeletionByTaintManager', 5), 5)
     const feed = new Feed().list(n1, web).at(5).put(tainted).at(100).remove(n1).at(150)
@@ -150,6 +162,14 @@ describe('no record', () => {
       .put(scaleDown, marked(web, 'EvictionByEvictionAPI', 5))
     expect(feed.causes).toEqual([])
     expect(feed.at(125).put(web).at(2000).put(deleting(web, 2000)).causes).toEqual([])
+  })
+
+  test('for a plain delete soon after a condition was taken back', () => {
+    const feed = new Feed()
+      .list(n1, web)
+      .at(5)
+      .put(marked(web, 'EvictionByEvictionAPI', 5))
+    expect(feed.at(125).put(web).at(130).put(deleting(web, 130)).causes).toEqual([])
   })
 
   test('once a pod that an event spoke of turns out to be running', () => {

@@ -1,0 +1,96 @@
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { startCluster, type Cluster } from '../lab/index.ts'
+import { priorityClass } from '../lab/manifests.ts'
+import { launchApp } from '../support/app.ts'
+import { Stage } from '../support/disruption-scenes.ts'
+import { openView } from '../support/tour.ts'
+
+let cluster: Cluster
+let app
+
+const row = (name: RegExp) =>
+  app.page.getByRole('grid', { name: 'Disruptions' }).getByRole('row', { name })
+
+// Two pods are disrupted and deleted while the app watches. Then the cluster itself goes.
+beforeAll(async () => {
+  cluster = await startCluster({ version: '1.34', controllerManager: false })
+  const shop = await new Stage(cluster, 'shop').open()
+  await cluster.api.create(priorityClass('urgent', 1000))
+  const [report] = await Promise.all([
+    shop.run('report', { memory: '1Gi' }),
+    shop.run('batch', { cpu: 3 })
+  ])
+  app = await launchApp({ kubeconfig: cluster.kubeconfigPath })
+  await openView(app.page, 'Timeline')
+  await app.page.getByText('No disruptions were recorded').waitFor()
+
+  await shop.run('checkout', { cpu: 2, priorityClassName: 'urgent' })
+  await cluster.kubelet.evictForPressure(report, { usage: '3Gi' })
+  await cluster.api.delete('Pod', report)
+  await row(/shop\/batch.*Preempted by shop\/checkout/).waitFor()
+  await row(/shop\/report/)
+    .getByRole('link', { name: 'shop/report' })
+    .click()
+  await app.page.getByText('Gone from the API').waitFor()
+  await cluster.stop()
+})
+
+afterAll(async () => {
+  await app?.close()
+  await cluster?.stop()
+})
+
+test('the name of a pod that no longer exists leads to what evicted it, and to the cluster then', async () => {
+  const { page } = app
+  await openView(page, 'Timeline')
+  await page.getByLabel('Filter disruptions').fill('report')
+  await row(/shop\/batch/).waitFor({ state: 'detached' })
+  await page.keyboard.press('Enter')
+  await page.keyboard.press('Enter')
+
+  const story = page.getByRole('dialog', { name: 'Node pressure on shop' })
+  await story.getByText(/ran low on memory.*threshold of 100 ?Mi/).waitFor()
+  await story.getByText(/app used 3 ?Gi.*request of 1 ?Gi/).waitFor()
+  await story.getByRole('row', { name: /^1 shop\/report evicted/ }).waitFor()
+
+  await story.getByRole('button', { name: 'Show the cluster then' }).click()
+  await page.getByRole('heading', { name: 'shop', level: 1 }).waitFor()
+  await page
+    .getByRole('region', { name: 'Who goes first' })
+    .getByRole('link', { name: 'shop/report' })
+    .waitFor()
+  await page.getByRole('button', { name: /live/i }).first().click()
+  await page.getByRole('link', { name: 'shop/report' }).first().waitFor({ state: 'detached' })
+  expect(app.errors).toEqual([])
+})
+
+test("a victim's page tells its end, and its story names the preemptor", async () => {
+  const { page } = app
+  await openView(page, 'Timeline')
+  await row(/shop\/batch/)
+    .getByRole('link', { name: 'shop/batch' })
+    .click()
+  await page
+    .getByRole('region', { name: 'Life' })
+    .getByRole('link', { name: 'Open the story' })
+    .click()
+  const story = page.getByRole('dialog', { name: 'Preemption by shop/checkout on shop' })
+  await story.getByText('priority 1000 (urgent)').waitFor()
+  expect(await story.innerText()).toMatch(/Preemptor landed\s+on shop/)
+})
+
+test('dragging across the chart zooms in, and one button zooms out again', async () => {
+  const { page } = app
+  await openView(page, 'Timeline')
+  await row(/shop\/batch/).waitFor()
+  const { x, y, width } = await page.getByRole('img', { name: /disruptions by node/ }).boundingBox()
+  await page.mouse.move(x + width / 2, y + 40)
+  await page.mouse.down()
+  await page.mouse.move(x + width / 2 + 60, y + 40, { steps: 3 })
+  await page.mouse.up()
+  await expect.poll(() => page.url()).toMatch(/from=\d+&to=\d+/)
+  await page.getByRole('button', { name: 'Show the whole period' }).click()
+  await expect.poll(() => page.url()).not.toMatch(/from=/)
+  await row(/shop\/batch/).waitFor()
+  expect(app.errors).toEqual([])
+})
