@@ -1,5 +1,5 @@
 import { describeFinding, readEntry, type Entry } from '../../engine/manifests/entry.ts'
-import { isFields, type Path } from '../../engine/manifests/rules.ts'
+import { isFields, type Fields, type Path } from '../../engine/manifests/rules.ts'
 import { BerthError } from '../../engine/errors.ts'
 import type { Fragment } from './fragment.ts'
 import { LIMITS, refusal } from './limits.ts'
@@ -18,6 +18,14 @@ export interface EntrySink {
 function awaitsKind(document: unknown): boolean {
   if (!isFields(document) || document.kind || !Array.isArray(document.items)) return false
   return document.items.some((item) => isFields(item) && !item.kind)
+}
+
+function whyIncomplete({ apiVersion, kind, metadata }: Fields): string | undefined {
+  if (isFields(metadata) && metadata.continue) {
+    return 'this is one page of a longer list, so objects are missing.'
+  }
+  // YAML that is cut short still parses, but kubectl writes a list's kind after its items.
+  return apiVersion && !kind ? 'this list has no "kind" at its end. Was it cut short?' : undefined
 }
 
 /** Reads the Kubernetes objects out of one input's fragments. */
@@ -70,9 +78,8 @@ export class ObjectReader {
     }
     const kind = isFields(value) && 'items' in value ? String(value.kind ?? 'List') : ''
     if (isFields(value) && kind.endsWith('List')) {
-      if (isFields(value.metadata) && value.metadata.continue && !fragment.continues) {
-        this.#sink.warn(`${this.#name}: this is one page of a longer list, so objects are missing.`)
-      }
+      const doubt = fragment.continues ? undefined : whyIncomplete(value)
+      if (doubt) this.#sink.warn(`${this.#name}: ${doubt}`)
       const itemKind = kind.slice(0, -'List'.length) || undefined
       return this.#visit(value.items ?? [], itemKind, fragment, [...path, 'items'])
     }

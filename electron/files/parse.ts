@@ -9,6 +9,14 @@ const SCHEMAS = {
   settings: CORE_SCHEMA.withTags(mergeTag, boolYaml11Tag)
 }
 
+/** Causes that the parser's own reason does not give away. */
+const YAML_HINTS = [
+  [/^```/m, ' Remove the ``` lines around it.'],
+  [/^\/\//m, ' A comment begins with #, and JSON has none.'],
+  [/(^|:)\u00a0/m, ' It has non-breaking spaces: replace them with plain ones.'],
+  [/\{\{[- .]/, ' If this is a Helm template, render it first.']
+] as const
+
 export type Content = keyof typeof SCHEMAS
 
 function parseJson({ text, linesBefore }: Fragment, name: string): unknown {
@@ -48,7 +56,7 @@ function loadYaml({ text, linesBefore }: Fragment, name: string, content: Conten
     if (!(error instanceof YAMLException)) throw error
     const place = `${name}:${linesBefore + (error.mark?.line ?? 0) + 1}`
     if (error.reason.includes('maxDepth')) throw refusal(place, TOO_DEEP)
-    const hint = /\{\{[- .]/.test(text) ? ' If this is a Helm template, render it first.' : ''
+    const hint = YAML_HINTS.find(([sign]) => sign.test(text))?.[1] ?? ''
     throw refusal(place, `not valid YAML: ${error.reason}.${hint}`)
   }
 }

@@ -95,10 +95,11 @@ export function readEntry(raw: unknown, listedKind?: string, namespace?: string)
   if (kind === 'Status' && raw.status === 'Failure') {
     return refused('', `this is an error from the API server: ${quoted(scalar(raw.message))}`)
   }
-  const meant = isDumped(raw) ? undefined : nearestName(kind, KINDS)
-  return meant
-    ? refused('', `there is no kind ${quoted(kind)}. Write "${meant}".`, 'kind')
-    : { title: kind, findings: [] }
+  const meant = nearestName(kind, KINDS)
+  if (!meant) return { title: kind, findings: [] }
+  const message = `there is no kind ${quoted(kind)}. Write "${meant}".`
+  const severity = isDumped(raw) ? 'warning' : 'error'
+  return { title: '', findings: [{ severity, path: ['kind'], message }] }
 }
 
 /** Such as `Pod web: spec.containers[0].resources: …`. */

@@ -36,7 +36,10 @@ const SYNONYMS = new Map<string, readonly string[]>([
 /** The one of `names` that was probably meant, if any is close. */
 export function nearestName(written: string, names: readonly string[]): string | undefined {
   if (written.length > 100) return undefined
-  const plain = written.toLowerCase().replace(/[-_\s]/g, '')
+  const plain = written
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[-_\s]/g, '')
   const gapTo = (name: string): number => distance(plain, name.toLowerCase())
   const nearest = names.toSorted((a, b) => gapTo(a) - gapTo(b))[0]
   if (nearest === undefined || gapTo(nearest) === 0) return nearest

@@ -144,6 +144,9 @@ export function prepareSubject(
     doubtful: unread.length > 0,
     notes: notes.concat(
       first.notes,
+      (['LimitRange', 'PriorityClass'] as const)
+        .filter((kind) => isUnread(snapshot, kind))
+        .map((kind) => `Not every ${kind} could be read, so the pod may get other defaults.`),
       unread.map(({ kind, name }) => `${kind} ${name} could not be read, so it has no effect here.`)
     ),
     replica(ordinal) {

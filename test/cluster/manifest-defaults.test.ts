@@ -121,7 +121,7 @@ const WORKLOADS = [
 
 /** Without what has no bearing on scheduling, and with quantities as numbers. */
 function comparable(spec) {
-  const { restartPolicy: _, terminationGracePeriodSeconds: __, ...rest } = spec
+  const rest = { ...spec, restartPolicy: undefined, terminationGracePeriodSeconds: undefined }
   return JSON.parse(JSON.stringify(rest), (key, value) =>
     ['requests', 'limits', 'overhead'].includes(key) ? { ...toAmounts(value) } : value
   )

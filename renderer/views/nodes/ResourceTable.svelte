@@ -92,6 +92,9 @@
   td {
     padding-block: 3px;
   }
+  tr > :last-child {
+    padding-right: 14px;
+  }
   tr > :first-child,
   p {
     padding-left: 14px;

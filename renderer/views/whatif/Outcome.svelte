@@ -67,7 +67,7 @@
 {#snippet destination({ node, added }: { node: string; added?: boolean })}
   {#if added}<span title={node}>{node}</span>{:else}<NodeLink name={node} />{/if}
 {/snippet}
-{#snippet podName({ pod }: { pod: string })}<PodLink {pod} />{/snippet}
+{#snippet podName({ pod }: { pod: string })}<PodLink {pod} short />{/snippet}
 {#snippet fate({ outcome }: Move)}
   <Badge tone={FATES[outcome].tone}>{FATES[outcome].text}</Badge>
 {/snippet}

@@ -144,6 +144,13 @@ describe('what the input lacks', () => {
     expect(warnings).toEqual([expect.stringContaining('Volume data may rule out more nodes')])
   })
 
+  test('a YAML list that was cut short is flagged', async () => {
+    const { warnings } = await readInput(
+      'apiVersion: v1\nitems:\n- kind: Node\n  metadata: {name: a}'
+    )
+    expect(warnings).toEqual([expect.stringContaining('Was it cut short?')])
+  })
+
   test('one page of a list is flagged', async () => {
     const page = { kind: 'NodeList', metadata: { continue: 'abc' }, items: [node] }
     expect((await readInput(page)).warnings).toEqual([

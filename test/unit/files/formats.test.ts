@@ -14,7 +14,7 @@ import { inputFile, readInput } from '../../support/dumps.ts'
 const json = (value) => JSON.stringify(value, null, 4)
 const yaml = (value) => dump(JSON.parse(json(value)), { seqNoIndent: true })
 const list = (items) => ({ apiVersion: 'v1', items, kind: 'List' })
-const bare = ({ kind: _, apiVersion: __, ...rest }) => rest
+const bare = (item) => ({ ...item, kind: undefined, apiVersion: undefined })
 const typed = (kind, items) => ({ apiVersion: 'v1', items: items.map(bare), kind })
 const utf16 = (text) => Buffer.from(text, 'utf16le')
 
@@ -119,6 +119,7 @@ test.each([
   ['broken JSON', '{\n"kind": "Pod"\n"spec": {}}', 'input:3: not valid JSON'],
   ['JSON with a comment', '{\n// why\n"kind": "Pod"}', 'input:2: not valid JSON'],
   ['a tab in YAML', 'kind: Pod\nspec:\n\ta: 1', 'input:3: not valid YAML'],
+  ['a Markdown fence', '```yaml\nkind: Pod\n```', 'Remove the ``` lines'],
   ['a repeated key', 'kind: Pod\nkind: Node', 'input:2: not valid YAML: duplicated mapping key'],
   ['an archive', gzipSync(json(node)), 'gzip archive'],
   [

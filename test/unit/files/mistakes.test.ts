@@ -83,6 +83,11 @@ test('a dump from a newer Kubernetes reads', async () => {
   expect(warnings).toEqual([expect.stringContaining('"SemverGt" is unknown to Berth')])
 })
 
+test('a dumped object whose kind is misspelt is not skipped in silence', async () => {
+  const { warnings } = await readInput({ ...dumped({}), kind: 'POD' })
+  expect(warnings).toEqual([expect.stringContaining('there is no kind "POD". Write "Pod".')])
+})
+
 test('a mistake edited into a dump is still caught', async () => {
   const edited = dumped({ tolerations: [{ key: 'a', operator: 'exists' }] })
   await expect(readInput(edited)).rejects.toThrow('Write "Exists".')
