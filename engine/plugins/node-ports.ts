@@ -14,8 +14,15 @@ function hostPortsOf({ spec }: Pod, rules: Rules): HostPort[] {
   return [...(sidecars ?? []), ...spec.containers].flatMap(({ ports }) => ports ?? [])
 }
 
-function takenPorts({ pods, rules }: NodeInfo): { port: HostPort; pod: Pod }[] {
-  return pods.flatMap((pod) => hostPortsOf(pod, rules).map((port) => ({ port, pod })))
+const socketOf = ({ hostIP = EVERY_ADDRESS, hostPort, protocol = 'TCP' }: HostPort): string =>
+  `${hostIP}:${hostPort}/${protocol}`
+
+function takenPorts({ pods, added, removed, rules }: NodeInfo): { port: HostPort; pod: Pod }[] {
+  // The scheduler keeps a set of ports, so a victim frees its port even if another pod shares it.
+  const freed = new Set(removed.flatMap((pod) => hostPortsOf(pod, rules).map(socketOf)))
+  return pods
+    .flatMap((pod) => hostPortsOf(pod, rules).map((port) => ({ port, pod })))
+    .filter(({ port, pod }) => !freed.has(socketOf(port)) || added.includes(pod))
 }
 
 function clash(a: HostPort, b: HostPort): boolean {

@@ -48,6 +48,17 @@ function checkPluginNames({ plugins, pluginConfig }: ProfileInput, path: Path): 
   if (stray) refuse([...path, 'pluginConfig'], `no enabled plugin is named "${stray.name}"`)
 }
 
+function checkPoints({ plugins }: ProfileInput, path: Path, v1beta2: boolean): void {
+  if (v1beta2 && plugins?.multiPoint) refuse([...path, 'plugins'], 'multiPoint needs v1beta3 or v1')
+  for (const point of ['filter', 'score'] as const) {
+    const misplaced = plugins?.[point]?.enabled?.find(({ name }) => {
+      const points = pluginRow(name)?.points ?? []
+      return points.length > 0 && !points.includes(point)
+    })
+    if (misplaced) refuse([...path, 'plugins', point], `${misplaced.name} does not ${point}`)
+  }
+}
+
 function fitOf(args: ArgsOf<'NodeResourcesFit'>, config: Configuration): Profile['fit'] {
   const leftToExtenders = (config.extenders ?? [])
     .flatMap((extender) => extender.managedResources ?? [])
@@ -65,6 +76,7 @@ function fitOf(args: ArgsOf<'NodeResourcesFit'>, config: Configuration): Profile
 function profileOf(input: ProfileInput, path: Path, config: Configuration): Profile {
   checkPluginNames(input, path)
   const v1beta2 = config.apiVersion.endsWith('v1beta2')
+  checkPoints(input, path, v1beta2)
   const at = (point: Point): WeightedName[] => pluginsAt(point, input.plugins, v1beta2)
   const args = <Name extends keyof typeof PLUGIN_ARGS>(plugin: Name): ArgsOf<Name> => {
     const position = input.pluginConfig?.findIndex(({ name }) => name === plugin) ?? -1

@@ -25,7 +25,7 @@ function differ(what: string, real: unknown, berth: unknown): Difference[] {
 }
 
 function comparePlacement({ node, scores }: Placement, decision: Decision): Difference[] {
-  const scored = decision.nodes.filter(({ total }) => total !== null)
+  const scored = decision.nodes.filter((each) => each.scores.length > 0)
   const names = scored.map(({ name }) => name)
   const chosen = decision.choice?.nodes ?? []
   const wrongNodes = differ('scored nodes', Object.keys(scores).sort(), names)

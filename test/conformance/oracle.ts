@@ -37,6 +37,18 @@ const failureOf = (pod: Raw): Raw =>
 const isDormant = ({ status, spec }: Raw): boolean =>
   Boolean(status || spec.volumes?.some((volume: Raw) => volume.ephemeral))
 
+function sharesPort(resident: Raw, pod: Raw): boolean {
+  const portsOf = ({ spec }: Raw): number[] =>
+    [...spec.containers, ...(spec.initContainers ?? [])].flatMap(
+      ({ ports }) => ports?.[0].hostPort ?? []
+    )
+  return (
+    resident.spec.nodeName === pod.spec.nodeName &&
+    resident.status.phase === 'Running' &&
+    portsOf(resident).some((port) => portsOf(pod).includes(port))
+  )
+}
+
 function essentials({ metadata, ...object }: Raw): Raw {
   return { ...object, metadata: { ...metadata, managedFields: undefined } }
 }
@@ -129,15 +141,18 @@ export class Oracle {
       : api.create(probe))
     const outcome = await this.#outcomeOf(pod)
     const answer = await (outcome.spec.nodeName
-      ? this.#placement(pod, outcome)
+      ? this.#placement(pod, outcome, scenario)
       : this.#failure(pod, outcome, scenario))
     return { pod: essentials(pod), answer }
   }
 
-  async #placement(pod: Raw, outcome: Raw): Promise<Answer> {
+  async #placement(pod: Raw, outcome: Raw, { objects }: Scenario): Promise<Answer> {
     await this.#signals.logged('Successfully bound pod to node', pod)
     await this.#signals.logged('Add event for scheduled pod', pod)
     await this.#evacuate(pod)
+    // With NodePorts off, the pod may have shared a port, which the scheduler now takes for free.
+    const sharing = objects.filter((each) => isPod(each) && sharesPort(each, outcome))
+    for (const resident of sharing) await this.#restore(resident)
     return { node: outcome.spec.nodeName, scores: this.#signals.scores.get(keyOf(pod)) ?? {} }
   }
 
@@ -175,7 +190,7 @@ export async function startOracle(version: string): Promise<Oracle> {
     scheduler: false,
     controllerManager: false,
     kubelet: false,
-    flags: { apiServer: API_SERVER_FLAGS, scheduler }
+    flags: { apiServer: [...API_SERVER_FLAGS, '--enable-priority-and-fairness=false'], scheduler }
   })
   return new Oracle(cluster, configPath, await install(cluster.api, FOUNDATION))
 }

@@ -98,8 +98,10 @@ function boundPair(world: World, position: number): Raw[] {
     { gcePersistentDisk: { pdName: name } },
     { nfs: { server: 'files.example', path: '/' } }
   ])
+  // A regional GCE disk would need zones named as Google names them.
+  const mostZones = 'gcePersistentDisk' in source ? 1 : 2
   const labels = dice.maybe(0.35, () => ({
-    [dice.pick([ZONE, BETA_ZONE])]: dice.some(ZONES, 1, 2).join('__'),
+    [dice.pick([ZONE, BETA_ZONE])]: dice.some(ZONES, 1, mostZones).join('__'),
     [REGION]: dice.maybe(0.2, () => 'north')
   }))
   const accessModes = [minor >= 27 && dice.chance(0.3) ? 'ReadWriteOncePod' : 'ReadWriteOnce']

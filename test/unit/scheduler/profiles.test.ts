@@ -36,6 +36,11 @@ test.each([
     withPlugins({ score: { disabled: [{ name: 'imageLocality' }] } }),
     /is spelled ImageLocality/
   ],
+  [
+    'a plugin at a point that it lacks',
+    withPlugins({ filter: { enabled: [{ name: 'ImageLocality' }] } }),
+    /at profiles\[0\].plugins.filter: ImageLocality does not filter/
+  ],
   ['arguments for no plugin', withArgs('NodeResourceFit', {}), /no enabled plugin is named/],
   [
     'constraints that would be ignored',
