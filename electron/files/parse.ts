@@ -57,7 +57,9 @@ function loadYaml({ text, linesBefore }: Fragment, name: string, content: Conten
     const place = `${name}:${linesBefore + (error.mark?.line ?? 0) + 1}`
     if (error.reason.includes('maxDepth')) throw refusal(place, TOO_DEEP)
     const hint = YAML_HINTS.find(([sign]) => sign.test(text))?.[1] ?? ''
-    throw refusal(place, `not valid YAML: ${error.reason}.${hint}`)
+    // The reason quotes an alias or a tag, which is how a password that begins with * or ! reads.
+    const [reason] = error.reason.split(/:? ?(?:"|!<)|: /)
+    throw refusal(place, `not valid YAML: ${reason}.${hint}`)
   }
 }
 

@@ -109,7 +109,9 @@ function removeOriginal(snapshot: Snapshot, { object }: Blueprint): string[] {
   for (const pod of snapshot.unscheduledPods()) {
     if (pod.owner && pod.owner.uid === original.owner?.uid) snapshot.remove(pod)
   }
-  return original.nodeName ? [`The first replica replaces the pod on ${original.nodeName}.`] : []
+  return original.nodeName
+    ? [`The pod that now runs on ${original.nodeName} makes way for it.`]
+    : []
 }
 
 function replicaName({ object }: Blueprint, ordinal: number): string {

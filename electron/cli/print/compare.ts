@@ -1,7 +1,7 @@
 import { byResourceOrder } from '../../../engine/capacity/grouping.ts'
 import { resourceLabel } from '../../../engine/capacity/names.ts'
 import { differencesBetween } from '../../../engine/compare/differences.ts'
-import type { ClusterProfile } from '../../../engine/compare/profile.ts'
+import type { ClusterProfile, Named } from '../../../engine/compare/profile.ts'
 import { formatAmount } from '../../../engine/resources/index.ts'
 import { requestedText } from './nodes.ts'
 import { table } from './terminal.ts'
@@ -23,9 +23,17 @@ function waitText({ timeToSchedule: { p50, p95, p99 } }: Item): string {
   return [p50, p95, p99].map((wait) => `${(wait ?? 0) / 1000}s`).join(' / ')
 }
 
-function disruptionText({ disruptions, watched }: Item): string {
-  const known = disruptions.map(({ name, count }) => `${count} ${name}`).join(', ')
-  return known || (watched < 60_000 ? 'none on record' : 'none')
+/** One indented row for each name that any cluster counts. */
+function breakdown(items: readonly Item[], read: (item: Item) => readonly Named[]): Figure[] {
+  const names = new Set(items.flatMap(read).map(({ name }) => name))
+  return [...names].map((name) => [
+    `  ${name}`,
+    (item) => read(item).find((each) => each.name === name)?.count ?? 0
+  ])
+}
+
+function disruptionCount({ disruptions }: Item): number {
+  return disruptions.reduce((sum, { count }) => sum + count, 0)
 }
 
 export function printCompare(items: readonly Item[]): string {
@@ -34,14 +42,13 @@ export function printCompare(items: readonly Item[]): string {
     ['Nodes', ({ nodes }) => nodes],
     ...resourceFigures(items),
     ['Pending', ({ pending }) => pending],
-    ...[...new Set(items.flatMap((item) => item.pendingByCause.map(({ cause }) => cause)))].map(
-      (cause): Figure => [
-        `  ${cause}`,
-        (item) => item.pendingByCause.find((each) => each.cause === cause)?.pods ?? 0
-      ]
+    ...breakdown(items, (item) =>
+      item.pendingByCause.map(({ cause, pods }) => ({ name: cause, count: pods }))
     ),
     ['Time to schedule, p50/p95/p99', waitText],
-    ['Disruptions, last day', disruptionText]
+    ['Minutes recorded, last day', ({ watched }) => Math.round(watched / 60_000)],
+    ['Disruptions on record, last day', disruptionCount],
+    ...breakdown(items, ({ disruptions }) => disruptions)
   ]
   const sideBySide = (title: string, rows: readonly (readonly Cell[])[]): string =>
     table(

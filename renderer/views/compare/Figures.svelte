@@ -51,10 +51,6 @@
     {/snippet}
     <AllocationChart {resource} sets={profiles} fields={['allocatable', 'requested', 'free']} />
   </Card>
-  <Card title="Pending by cause">
-    {#if pending.categories.length > 0}<BarChart label="Pending pods by cause" {...pending} />
-    {:else}<Empty title="No pod is waiting for a node" />{/if}
-  </Card>
   <Card
     title="Time to schedule"
     hint={roughly ? 'In whole seconds where it was not recorded' : undefined}
@@ -62,6 +58,10 @@
     {#if profiles.some(({ timeToSchedule }) => timeToSchedule.count > 0)}
       <BarChart label="Time to schedule" {...waits} format={formatDuration} />
     {:else}<Empty title="No placement is known in this span" />{/if}
+  </Card>
+  <Card title="Pending by cause">
+    {#if pending.categories.length > 0}<BarChart label="Pending pods by cause" {...pending} />
+    {:else}<Empty title="No pod is waiting for a node" />{/if}
   </Card>
   <Card title="Disruptions">
     {#if disruptions.categories.length > 0}<BarChart

@@ -12,10 +12,11 @@
 
   const unused = $derived(app.watched.find(({ id }) => sides.every((side) => side.cluster !== id)))
 
-  /** An hour ago, or as far back as the recording goes. */
+  /** An hour ago, or halfway through a shorter recording. */
   async function addMoment({ cluster }: Side): Promise<void> {
     const { result } = await app.backend.ask('recordedRange', { cluster }, {})
-    const at = Math.max((result.to ?? app.clock) - HOUR, result.from ?? 0)
+    const [from, to] = [result.from ?? 0, result.to ?? app.clock]
+    const at = Math.round(Math.max(to - HOUR, (from + to) / 2))
     setSides([...sides, { cluster, at }])
   }
 

@@ -94,7 +94,7 @@
       onchange={(chosen) => router.set({ resource: chosen })}
     />
   {/snippet}
-  <div class="columns">
+  <div class="split">
     <AllocationChart
       {resource}
       fields={['allocatable', 'requested', 'limits', 'usage']}
@@ -113,6 +113,11 @@
 </Card>
 
 <style>
+  .split {
+    display: grid;
+    grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);
+    gap: var(--gap);
+  }
   select {
     width: 180px;
   }

@@ -147,7 +147,14 @@ test('settings read as kubectl reads them, and errors never quote them', () => {
   expect(parseDocuments('a: &a {x: yes}\nb: {<<: *a}', 'f')).toEqual([
     { a: { x: true }, b: { x: true } }
   ])
-  for (const text of ['{"token": hunter2 "a"]', 'token: "hunter2\n  a: [']) {
+  for (const text of [
+    '{"token": hunter2 "a"]',
+    'token: "hunter2\n  a: [',
+    'token: *hunter2',
+    'token: !hunter2 a',
+    'token: !hunter2!a b',
+    'token: !hunter2^ a'
+  ]) {
     expect(() => parseDocuments(text, 'f')).toThrow(/^f(?!.*hunter2).*not valid/s)
   }
 })
