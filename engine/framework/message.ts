@@ -22,7 +22,6 @@ function countReasons(
   narrowing: Narrowing | null,
   verdicts: readonly NodeVerdict[]
 ): ReasonCount[] {
-  const { pod, rules } = cycle
   const counts = new Map<string, { plugin: string; reason: string; count: number }>()
   const count = (plugin: string, reason: string): void => {
     const entry = counts.get(reason)
@@ -30,10 +29,9 @@ function countReasons(
     else counts.set(reason, { plugin, reason, count: 1 })
   }
   const leftOut = narrowing && narrowedReason(cycle, narrowing, verdicts)
-  for (const { name, narrowedOut, failures } of verdicts) {
-    // The nominated node is filtered before narrowing applies.
-    if (!narrowedOut || name === pod.nominatedNodeName) {
-      for (const { plugin, reasons } of reportedFailures(failures, rules)) {
+  for (const { narrowedOut, failures } of verdicts) {
+    if (!narrowedOut) {
+      for (const { plugin, reasons } of reportedFailures(failures, cycle.rules)) {
         for (const reason of reasons) count(plugin, reason)
       }
     } else if (leftOut) count(narrowing.plugins[0] ?? '', leftOut)

@@ -13,11 +13,13 @@ type Verdict = { -readonly [K in keyof NodeVerdict]: NodeVerdict[K] }
 
 const NO_SCORES: readonly Score[] = []
 
-function judge(nodes: readonly NodeInfo[], filters: Filters): Verdict[] {
+function judge({ pod }: Cycle, nodes: readonly NodeInfo[], filters: Filters): Verdict[] {
   const named = filters.narrowing && new Set(filters.narrowing.nodes)
   return nodes.map((node) => {
     const failures = filters.failuresOn(node)
-    const narrowedOut = named !== null && !named.has(node.name)
+    // The nominated node is tried before narrowing applies.
+    const narrowedOut =
+      named !== null && !named.has(node.name) && node.name !== pod.nominatedNodeName
     const feasible = failures.length === 0 && !narrowedOut && !filters.rejection
     return { name: node.name, feasible, failures, narrowedOut, scores: NO_SCORES, total: null }
   })
@@ -48,7 +50,7 @@ function decide(cycle: Cycle, options: ScheduleOptions): Omit<Decision, 'caveats
   const chosen = options.nodes && [...new Set(options.nodes)].sort()
   const nodes = chosen?.flatMap((name) => snapshot.nodeInfo(name) ?? []) ?? cycle.nodes
   const filters = prepareFilters(cycle)
-  const verdicts = judge(nodes, filters)
+  const verdicts = judge(cycle, nodes, filters)
   const feasible = verdicts.filter((verdict) => verdict.feasible)
   const fits = feasible.length > 0
 

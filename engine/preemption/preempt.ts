@@ -60,9 +60,9 @@ function tryNode(
   verdict: NodeVerdict,
   budgetsOf: BudgetFinder
 ): Candidate | PreemptionObstacle {
-  const { name, failures, narrowedOut } = verdict
-  const unresolvable = narrowedOut ? null : unresolvableFailure(cycle, verdict)
-  const node = unresolvable === undefined && cycle.snapshot.nodeInfo(name)
+  const { name, failures } = verdict
+  const unresolvable = unresolvableFailure(cycle, verdict)
+  const node = !unresolvable && cycle.snapshot.nodeInfo(name)
   if (!node) return { node: name, why: 'unresolvable', failure: unresolvable ?? null }
   const lower = lowerPodsOn(cycle, node)
   if (lower.length === 0)
@@ -77,6 +77,14 @@ function tryNode(
   const victims = chooseVictims(emptied, filters, budgetsOf)
   if (cycle.rules.victimsAreSorted) victims.sort((a, b) => byImportance(a.pod, b.pod))
   return { node: name, victims, ambiguous: isAmbiguous(lower, victims) }
+}
+
+/** Some releases preempt on a node that narrowing left out, though they never filtered it. */
+function tryNarrowedNode(...attempt: Parameters<typeof tryNode>): Candidate | PreemptionObstacle {
+  const [{ rules }, , { name }] = attempt
+  const result = rules.preemptsOnNarrowedNodes ? tryNode(...attempt) : undefined
+  if (result && 'victims' in result && result.victims.length > 0) return result
+  return { node: name, why: 'unresolvable', failure: null }
 }
 
 function describe({ node, victims, ambiguous }: Candidate): PreemptionCandidate {
@@ -111,7 +119,9 @@ export function preempt(
   if (waiting) return waiting
 
   const budgetsOf = budgetFinder(cycle.snapshot)
-  const results = verdicts.map((verdict) => tryNode(cycle, filters, verdict, budgetsOf))
+  const results = verdicts.map((verdict) =>
+    (verdict.narrowedOut ? tryNarrowedNode : tryNode)(cycle, filters, verdict, budgetsOf)
+  )
   const obstacles = results.filter((result) => 'why' in result)
   const { ranked, tied, decidedBy } = rankCandidates(
     results.filter((result) => 'victims' in result)

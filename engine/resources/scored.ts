@@ -19,7 +19,8 @@ function withSidecarsAsInitSteps(pod: PodLike, rules: Rules): Exact {
     if (isSidecar(container, rules)) sidecars = step
     peak = largest([peak, defaulted(step)])
   }
-  return sum([peak, exactOf(overhead)])
+  const charged = only(sum([peak, exactOf(overhead)]), (name) => DEFAULT_REQUESTS.has(name))
+  return overridden(exactRequest(pod, rules), charged)
 }
 
 /** What NodeResourcesFit's score charges for a pod that is already on the node. */

@@ -63,6 +63,7 @@ export const BEHAVIOURS = {
 
   // Preemption
   onlyPreemptedPodsBlock: { from: ['1.26'] },
+  preemptsOnNarrowedNodes: { until: ['1.30', '1.29.5', '1.28.10', '1.27.14'] },
   victimsAreSorted: { from: ['1.32'] },
 
   // Wording
