@@ -29,7 +29,7 @@ function copyState(source: HistoryReader, target: Recording, from: Time, to: Tim
   for (const [info, time] of infosBetween(source.sql, from, to)) putInfo(target.sql, info, time)
   target.settle()
   target.sql.run(
-    'UPDATE state SET horizon = ?, sequence = ?, since = ?, until = ?',
+    'UPDATE state SET horizon = ?, sequence = ?, since = ?, until = ?, watching = 0',
     ...[horizon, last, from, to]
   )
 }

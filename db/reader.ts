@@ -51,10 +51,10 @@ export class HistoryReader {
     return this.#read(readOrigin)
   }
 
-  /** Undefined until something is recorded. */
+  /** From the first `startWatching`, and undefined before it. */
   range(): HistoryRange | undefined {
-    const { since, until, horizon, sequence } = this.#read(readState)
-    if (since === null || until === null) return undefined
+    const { since, until, horizon, sequence, watching } = this.#read(readState)
+    if (watching === 'never' || since === null || until === null) return undefined
     return { from: since, to: until, firstSequence: horizon, lastSequence: sequence }
   }
 

@@ -97,7 +97,7 @@ export class HistoryWriter {
     this.#write(({ sql }) => putInfo(sql, info, time))
   }
 
-  /** Ends the open gap. */
+  /** Once the lists are whole: ends the open gap, or begins the recorded range. */
   startWatching(time: Time): void {
     this.#watching = true
     this.#write((recording) => {

@@ -18,7 +18,7 @@ CREATE TABLE state (
   watching INTEGER NOT NULL DEFAULT 0,
   lastEntry INTEGER NOT NULL DEFAULT 0
 );
-INSERT INTO state (only) VALUES (1);
+INSERT INTO state (only, watching) VALUES (1, 2); -- 0: no, 1: yes, 2: never yet
 
 CREATE TABLE dictionary (
   id INTEGER PRIMARY KEY,

@@ -13,12 +13,13 @@ export function putGap(sql: Connection, { from, to, reason }: Gap): void {
 
 export function startWatching(sql: Connection, time: Time): void {
   sql.run('UPDATE gaps SET until = max(since, ?) WHERE until IS NULL', time)
-  sql.run('UPDATE state SET watching = 1')
+  // The moments inside the first lists are partial, so the range starts after them.
+  sql.run('UPDATE state SET since = iif(watching = 2, ?, since), watching = 1', time)
 }
 
 /** Opens a gap. One that is already open keeps its first reason. */
 export function stopWatching(sql: Connection, time: Time, reason: string): void {
-  if (sql.run('UPDATE state SET watching = 0 WHERE watching') === 0) return
+  if (sql.run('UPDATE state SET watching = 0 WHERE watching = 1') === 0) return
   putGap(sql, { from: time, to: null, reason })
 }
 
@@ -37,7 +38,7 @@ export function gapsBetween(sql: Connection, from: Time, to: Time): Gap[] {
 /** A killed recorder could not open its gap, and shows only by its silence until the next one. */
 export function unrecordedGap(sql: Connection, to: Time): Gap[] {
   const { watching, until } = readState(sql)
-  if (!watching || until === null) return []
+  if (watching !== 'yes' || until === null) return []
   const silent = Math.min(to, Date.now()) - until > SILENCE_OF_THE_DEAD_MS
   return silent ? [{ from: until, to: null, reason: 'crashed' }] : []
 }

@@ -16,9 +16,11 @@ export interface State {
   /** The first and last moments that can be rebuilt. Null until something is recorded. */
   readonly since: Time | null
   readonly until: Time | null
-  /** A recorder was watching at `until`. */
-  readonly watching: boolean
+  /** `never` until the first lists are whole; then whether a recorder was watching at `until`. */
+  readonly watching: 'never' | 'yes' | 'no'
 }
+
+const WATCHING = ['no', 'yes', 'never'] as const
 
 export function readState(sql: Connection): State {
   const row = sql.row<[number, number, Time | null, Time | null, number]>(
@@ -26,7 +28,7 @@ export function readState(sql: Connection): State {
   )
   if (!row) throw malformed('its state is missing')
   const [horizon, sequence, since, until, watching] = row
-  return { horizon, sequence, since, until, watching: watching === 1 }
+  return { horizon, sequence, since, until, watching: WATCHING[watching] ?? 'never' }
 }
 
 export function readOrigin(sql: Connection): Origin {

@@ -129,6 +129,7 @@ function measure(file: string, { small, large, pods }: StorageSizes) {
   const feeder = new Feeder(file)
   const { writer } = feeder
   const firstSyncMs = feeder.feed(stream.firstList(), pods + Math.ceil(pods / 30))
+  writer.startWatching(stream.now)
   const churn = stream.churn()
   const stages = [small, large].map((size) => {
     const count = size - writer.sequence

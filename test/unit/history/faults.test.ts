@@ -85,6 +85,7 @@ test('a burst with no flush is committed as it goes', () => {
   const writer = openWriter()
   const stream = new ChangeStream({ pods: 30 })
   const reader = openReader(writer.file)
+  writer.startWatching(START)
   for (const change of stream.firstList()) writer.record(change)
   for (const change of stream.churn().take(500_000)) {
     writer.record(change)

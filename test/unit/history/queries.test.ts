@@ -175,6 +175,20 @@ test('samples are found by series, key and time', () => {
   expect(writer.reader.lastSample('use', 'b', at(1))).toBeUndefined()
 })
 
+test('the range begins when the first lists are whole, even if a first attempt was cut short', () => {
+  const first = openWriter()
+  first.record(change(pod('a', 'a'), at(1)))
+  first.close(at(2))
+  const writer = openWriter(first.file)
+  writer.record(change(pod('b', 'b'), at(3)))
+  expect(writer.reader.range()).toBeUndefined()
+  writer.startWatching(at(4))
+  writer.stopWatching(at(5), 'disconnected')
+  writer.startWatching(at(6))
+  expect(writer.reader.range()).toMatchObject({ from: at(4), to: at(6) })
+  expect(writer.reader.objectsAt(writer.reader.sequenceAt(at(4)))).toHaveLength(2)
+})
+
 describe('gaps', () => {
   test('cover disconnections, sleeps and the time Berth was closed', () => {
     const first = openWriter()

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { HistoryError, HistoryReader, HistoryWriter } from '../../../db/index.ts'
 import type { Change, ClusterObject } from '../../../engine/model/index.ts'
-import type { ChangeStream } from '../../support/change-stream.ts'
+import { START, type ChangeStream } from '../../support/change-stream.ts'
 
 export const DAY = 86_400_000
 export const UNLIMITED = { maxAgeMs: Infinity, maxBytes: Infinity }
@@ -35,6 +35,7 @@ export function change(object: object, observedAt: number, deleted = false): Cha
 /** Records the stream's first list and some of its churn, and gives all that it recorded. */
 export function fill(writer: HistoryWriter, stream: ChangeStream, count: number): Change[] {
   const changes = [...stream.firstList(), ...stream.churn().take(count)]
+  if (!writer.reader.range()) writer.startWatching(START)
   for (const each of changes) writer.record(each)
   writer.flush()
   return changes
