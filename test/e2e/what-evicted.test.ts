@@ -55,12 +55,11 @@ test('the name of a pod that no longer exists leads to what evicted it, and to t
 
   await story.getByRole('button', { name: 'Show the cluster then' }).click()
   await page.getByRole('heading', { name: 'shop', level: 1 }).waitFor()
-  await page
-    .getByRole('region', { name: 'Who goes first' })
-    .getByRole('link', { name: 'shop/report' })
-    .waitFor()
-  await page.getByRole('button', { name: /live/i }).first().click()
-  await page.getByRole('link', { name: 'shop/report' }).first().waitFor({ state: 'detached' })
+  const ranked = page.getByRole('region', { name: 'Who goes first' })
+  await ranked.getByRole('link', { name: 'shop/report' }).waitFor()
+  await page.getByRole('button', { name: /^Back to (live|latest)/ }).click()
+  await ranked.getByRole('link', { name: 'shop/report' }).waitFor({ state: 'detached' })
+  await ranked.getByRole('link', { name: 'shop/checkout' }).waitFor()
   expect(app.errors).toEqual([])
 })
 
