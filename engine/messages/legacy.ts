@@ -10,7 +10,7 @@ export interface LegacyPredicate {
 }
 
 const viaTaint = (key: string): LegacyPredicate => ({
-  plugin: 'Other',
+  plugin: 'TaintToleration',
   today: `TaintToleration, through the taint node.kubernetes.io/${key}`
 })
 
@@ -68,6 +68,8 @@ export const LEGACY_PREDICATES: ReadonlyMap<string, LegacyPredicate> = new Map(
     CheckNodePIDPressure: { ...viaTaint('pid-pressure'), aliases: ['NodeUnderPIDPressure'] },
     CheckNodeCondition: {
       ...viaTaint('not-ready, unreachable or network-unavailable'),
+      // It also covered conditions, such as OutOfDisk, that no taint stands for.
+      plugin: 'Other',
       aliases: ['NodeNotReady', 'NodeOutOfDisk', 'NodeNetworkUnavailable', 'NodeUnknownCondition']
     },
     CheckNodeLabelPresence: { plugin: 'Other', today: "NodeAffinity's addedAffinity" },

@@ -27,6 +27,7 @@ async function runQuietly(program, args) {
   if (code !== 0) throw new Error(`${program} exited with ${code}`)
 }
 
+/** To curl's own User-Agent the server sends indented JSON, twice the bytes that Berth gets. */
 function curl({ url, token, folder }) {
   const access = [
     '--cacert',
@@ -36,7 +37,13 @@ function curl({ url, token, folder }) {
     '--noproxy',
     '*'
   ]
-  return runQuietly('curl', ['-sSf', ...access, ...LISTS.map((path) => `${url}/${path}`)])
+  return runQuietly('curl', [
+    '-sSf',
+    '-A',
+    'berth',
+    ...access,
+    ...LISTS.map((path) => `${url}/${path}`)
+  ])
 }
 
 function kubectl({ kubeconfigPath, folder }) {

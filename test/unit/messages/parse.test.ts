@@ -37,7 +37,8 @@ const WORDINGS = [
   ['InterPodAffinity', 'PodAntiAffinityRulesNotMatch'],
   ['DynamicResources', 'cannot allocate all claims'],
   ['NodeDeclaredFeatures', "node(s) didn't match Pod's required features"],
-  ['Other', 'node(s) had memory pressure'],
+  ['TaintToleration', 'node(s) had memory pressure'],
+  ['Other', 'node(s) were not ready'],
   ['Other', 'Insufficient GPU memory in one device'],
   ['Other', 'rack is full, try again: v1.2 {x}']
 ]
