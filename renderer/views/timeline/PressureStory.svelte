@@ -95,7 +95,7 @@
   <section class="stack tight">
     <div class="row">
       <h3>The kubelet's order</h3>
-      <Basis kind="computed" />
+      <Basis kind={record.ranking.complete ? 'computed' : 'inferred'} />
     </div>
     <RankingTable ranking={record.ranking} victim={record.uid} />
     <p class="muted small">{record.ranking.notes.join(' ')}</p>

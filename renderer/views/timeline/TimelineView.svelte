@@ -139,7 +139,7 @@
   }
   @container (min-width: 1500px) {
     .panes {
-      grid-template-columns: minmax(0, 1fr) minmax(0, 1.1fr);
+      grid-template-columns: minmax(0, 1fr) minmax(0, 1.3fr);
     }
   }
   .chip {

@@ -48,9 +48,9 @@ type Subject = Pick<DisruptionRow, 'pod' | 'node' | 'workload'>
 
 function laneName({ pod, node, workload }: Subject, kind: LaneKind): string {
   if (kind === 'node') return node ?? 'unknown node'
-  const { namespace } = podName(pod)
+  const { namespace, name } = podName(pod)
   if (kind === 'namespace') return namespace || 'unknown namespace'
-  return workload ? `${namespace}/${workload.name}` : pod
+  return `${workload?.name ?? name} · ${namespace}`
 }
 
 /** The busiest lanes in order of name, and one for all the rest. */
