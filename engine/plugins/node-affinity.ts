@@ -1,6 +1,7 @@
 import type { Node, NodeSelector, NodeSelectorTerm } from '../model/index.ts'
 import { equalities, matchesNodeSelector, matchesTerm, mismatchesOf } from '../selectors/index.ts'
 import { nodeMatcher, requiredNodeAffinity, type Mismatch } from '../selectors/index.ts'
+import type { Rules } from '../versions/index.ts'
 import { objection, sharesOfHighest, UNRESOLVABLE } from './plugin.ts'
 import type { FilterPlugin, Objection, ScorePlugin } from './plugin.ts'
 
@@ -19,8 +20,10 @@ function namesIn({ matchFields = [] }: NodeSelectorTerm): readonly string[] | un
 }
 
 /** The nodes that an affinity names, when each of its terms names some. */
-function namedNodes(affinity: NodeSelector | undefined): Set<string> | undefined {
+function namedNodes(affinity: NodeSelector | undefined, rules: Rules): Set<string> | undefined {
   const names = affinity?.nodeSelectorTerms.map(namesIn) ?? []
+  const decisive = names.find((list) => !list?.length)
+  if (decisive && rules.oneConflictingTermRejects) return new Set()
   if (names.length === 0 || names.includes(undefined)) return undefined
   return new Set(names.flatMap((list) => list ?? []))
 }
@@ -47,7 +50,7 @@ export const filterNodeAffinity: FilterPlugin = ({ pod: { spec }, profile, rules
       enforced
     })
   }
-  const onlyNodes = rules.narrowsByNodeName ? namedNodes(affinity) : undefined
+  const onlyNodes = rules.narrowsByNodeName ? namedNodes(affinity, rules) : undefined
   return onlyNodes?.size === 0 ? { check, rejection: NO_NAMED_NODE } : { check, onlyNodes }
 }
 

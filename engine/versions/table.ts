@@ -21,13 +21,14 @@ export const BEHAVIOURS = {
   // Filters
   runsEveryFilter: { from: ['1.24'], until: ['1.27', '1.26.1', '1.25.6', '1.24.10'] },
   narrowsByNodeName: { from: ['1.24'] },
+  oneConflictingTermRejects: { until: ['1.26'] },
   narrowsByVolume: { from: ['1.27'], until: ['1.32', '1.31.4', '1.30.8', '1.29.12'] },
   narrowingFailsOnMissingNode: { until: ['1.30', '1.29.5', '1.28.10', '1.27.14'] },
   sidecarPorts: { from: ['1.34'] },
   zeroRequestsMustFit: { until: ['1.27'] },
   oversizedIsUnresolvable: { from: ['1.34'] },
   readWriteOncePod: { from: ['1.27'] },
-  inTreeVolumeLimits: { until: ['1.32'] },
+  inTreeVolumeLimits: { until: ['1.31'] },
   csiLimitsFromAllocatable: { until: ['1.32'] },
   csiLimitsAssumeMigration: { from: ['1.27'] },
   csiLimitsCountInlineDisks: { from: ['1.25'] },
@@ -36,6 +37,7 @@ export const BEHAVIOURS = {
   volumeZonePreFilter: { from: ['1.27'] },
   volumeZoneTranslatesBetaLabels: { from: ['1.28'] },
   spreadCountsExcludedNodes: { until: ['1.24'] },
+  spreadCountsNomineesOnExcludedNodes: { until: ['1.25'] },
   spreadMinDomains: { from: ['1.24'] },
   spreadNodePolicies: { from: ['1.25'] },
   spreadMatchLabelKeys: { from: ['1.25'] },
@@ -76,7 +78,7 @@ export const BEHAVIOURS = {
     until: ['1.30.2', '1.29.6', '1.28.11', '1.27.15']
   },
   saysPersistentVolumeAffinity: { from: ['1.33'] },
-  saysClaimAlreadyInUse: { from: ['1.33'] }
+  saysClaimAlreadyInUse: { from: ['1.34'] }
 } as const satisfies Record<string, Span>
 
 export type Behaviour = keyof typeof BEHAVIOURS

@@ -70,7 +70,8 @@ function skewTest(
   const isSelected = (other: Pod): boolean =>
     other.namespace === pod.namespace && matchesSelector(constraint.labelSelector, other.labels)
   const changeOn = ({ node, added, removed, isChanged }: NodeInfo): number =>
-    isChanged && isEligible(node)
+    isChanged &&
+    (rules.spreadCountsNomineesOnExcludedNodes ? hasEveryKey(node, all) : isEligible(node))
       ? added.filter(isSelected).length - removed.filter(isSelected).length
       : 0
   const self = isSelected(pod) ? 1 : 0
