@@ -6,8 +6,6 @@ import { bearsOn } from './relevance.ts'
 import { timingOf } from './timing.ts'
 import type { Step } from './trace.ts'
 
-/** How far the scheduler's watch of one kind may trail its watch of pods. */
-const SKEW_MS = 200
 /** The nearest few placements are tried in any order; of those further off, only unbroken runs. */
 const FREELY_REORDERED = 3
 const LONGEST_RUN = 24
@@ -95,9 +93,9 @@ function swapsAmong(doubtful: readonly Turn[], target: Turn): Turn[][] {
 }
 
 /** Changes of other kinds that came so shortly before a pod's that their watch may have trailed. */
-function trailingAt(revision: number, steps: readonly Step[]): Step[] {
+function trailingAt(revision: number, steps: readonly Step[], skewMs: number): Step[] {
   const earlier = steps.filter((step) => step.revision <= revision)
-  const since = (earlier.at(-1)?.time ?? 0) - SKEW_MS
+  const since = (earlier.at(-1)?.time ?? 0) - skewMs
   return earlier.filter(({ object, time }) => object.kind !== 'Pod' && time > since)
 }
 
@@ -110,7 +108,7 @@ export function possibleStates(
   turns: readonly Turn[],
   target: Turn
 ): Possibilities {
-  const { settledAt, likelyAt, reorderMs } = timingOf(turns, target)
+  const { settledAt, likelyAt, reorderMs, skewMs } = timingOf(turns, target)
   const others = turns
     .filter((turn) => turn.pod.uid !== target.pod.uid)
     .map((turn) => ({ turn, ...precedence(turn, target, reorderMs) }))
@@ -135,7 +133,7 @@ export function possibleStates(
     (step) => step.revision > lower && step.revision < upper && matters(step)
   )
   const cuts = cutsAround(latestSeen(made, Math.max(lower, revisionAt(likelyAt))), lower, open)
-  const trailing = trailingAt(lower, steps).filter(matters)
+  const trailing = trailingAt(lower, steps, skewMs).filter(matters)
 
   function* alternatives(): Generator<State> {
     for (const [upTo, swapped] of pairsOf(cuts, swapsAmong(doubtful, target))) {

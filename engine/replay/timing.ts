@@ -4,6 +4,7 @@ import type { Turn } from './line.ts'
 
 const LEAST_LATENCY_MS = 1000
 const LEAST_REORDER_MS = 500
+const LEAST_SKEW_MS = 200
 /** Attempts this near tell how busy the control plane was. */
 const NEARBY_MS = 5000
 /** Bindings that follow each other this closely may have waited for the client's rate limit... */
@@ -18,6 +19,8 @@ export interface Timing {
   readonly likelyAt: Time
   /** Writes further apart than this landed in the order in which they were sent. */
   readonly reorderMs: number
+  /** How far the scheduler's watch of another kind may trail its watch of pods. */
+  readonly skewMs: number
 }
 
 /**
@@ -57,6 +60,7 @@ export function timingOf(turns: readonly Turn[], target: Turn): Timing {
   return {
     settledAt: start - Math.max(LEAST_LATENCY_MS, 3 * jitter),
     likelyAt: lastSecond.length >= THROTTLED_RATE ? start : unthrottled,
-    reorderMs: Math.max(LEAST_REORDER_MS, 2 * jitter)
+    reorderMs: Math.max(LEAST_REORDER_MS, 2 * jitter),
+    skewMs: Math.max(LEAST_SKEW_MS, jitter)
   }
 }

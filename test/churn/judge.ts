@@ -24,13 +24,18 @@ function isRight({ choice, message }: Decision, outcome: Outcome): boolean {
   return choice?.nodes.includes(outcome.node) ?? false
 }
 
-function hasScores({ nodes }: Decision, logged: LoggedPlacement | undefined): boolean | undefined {
-  const count = Object.keys(logged?.totals ?? {}).length
-  if (count === 0) return undefined
-  const scored = nodes.filter(({ total }) => total !== null)
-  return (
-    scored.length === count && scored.every(({ name, total }) => logged!.totals[name] === total)
+function hasScores(
+  { nodes, sampling }: Decision,
+  logged: LoggedPlacement | undefined
+): boolean | undefined {
+  const theirs = Object.entries(logged?.totals ?? {})
+  if (theirs.length === 0) return undefined
+  const ours = new Map(
+    nodes.filter(({ total }) => total !== null).map(({ name, total }) => [name, total])
   )
+  // Where the scheduler samples, it logs only the nodes of its sample.
+  const count = sampling.sampled ? sampling.limit : ours.size
+  return theirs.length === count && theirs.every(([name, total]) => ours.get(name) === total)
 }
 
 export function judge(

@@ -31,7 +31,6 @@ function report({ placements, failures, missing }: Run): void {
     console.log(`${pod} ${agreement}: ${agreementNote}`)
   }
   check("history holds every placement in the scheduler's log", missing.length === 0)
-  check('no false match', !verdicts.some(isFalseMatch))
 }
 
 function checkShare(what: string, verdicts: Verdict[]): void {
@@ -48,6 +47,7 @@ const CASES = {
     const { placements, failures } = run
     const preemptions = failures.filter(({ outcome }) => outcome.nominatedNode).length
     report(run)
+    check('no false match', ![...placements, ...failures].some(isFalseMatch))
     check(`${preemptions} failures led to a nomination`, preemptions > 0)
     check(
       `at least ${LEAST_DECISIONS} decisions`,
@@ -63,6 +63,7 @@ const CASES = {
     )
     const rest = run.placements.filter(({ agreement }) => agreement !== 'matches')
     report(run)
+    check('no false match', !run.placements.some(isFalseMatch))
     check(
       'what is not confirmed says unknown, and names the sample',
       rest.length > 0 &&
@@ -75,6 +76,8 @@ const CASES = {
     const run = await runAndJudge(options, (cluster) => placeAssortedPods(cluster, 150))
     const rest = run.placements.filter(({ right }) => !right)
     report(run)
+    // Where both profiles prefer the same node, nothing in the API tells them apart.
+    console.log(`${run.placements.length - rest.length} match by coincidence, with other scores`)
     check(
       'what is not confirmed says differs, and suggests a profile',
       rest.length > 0 &&
