@@ -9,6 +9,14 @@ import { configuration, PLUGIN_ARGS, type Configuration, type ProfileInput } fro
 type Path = readonly PropertyKey[]
 type ArgsOf<Name extends keyof typeof PLUGIN_ARGS> = z.infer<(typeof PLUGIN_ARGS)[Name]>
 
+const NEED_PRE_FILTER = [
+  'NodePorts',
+  'NodeResourcesFit',
+  'VolumeBinding',
+  'PodTopologySpread',
+  'InterPodAffinity'
+]
+
 function refuse(path: Path, message: string): never {
   const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))
   const place = steps.length > 0 ? ` at ${steps.join('').slice(1)}` : ''
@@ -59,6 +67,14 @@ function checkPoints({ plugins }: ProfileInput, path: Path, v1beta2: boolean): v
   }
 }
 
+/** The scheduler starts with such a profile, and then fails every pod. */
+function checkPreFilters(preFilters: string[], filters: string[], path: Path): void {
+  const unprepared = filters.find(
+    (name) => NEED_PRE_FILTER.includes(name) && !preFilters.includes(name)
+  )
+  if (unprepared) refuse([...path, 'plugins'], `${unprepared} cannot filter without its preFilter`)
+}
+
 function fitOf(args: ArgsOf<'NodeResourcesFit'>, config: Configuration): Profile['fit'] {
   const leftToExtenders = (config.extenders ?? [])
     .flatMap((extender) => extender.managedResources ?? [])
@@ -88,6 +104,9 @@ function profileOf(input: ProfileInput, path: Path, config: Configuration): Prof
       'args'
     ]) as ArgsOf<Name>
   }
+  const preFilters = at('preFilter').map(({ name }) => name)
+  const filters = at('filter').map(({ name }) => name)
+  checkPreFilters(preFilters, filters, path)
   const spread = args('PodTopologySpread')
   const affinity = args('InterPodAffinity')
   const preemption = args('DefaultPreemption')
@@ -96,8 +115,8 @@ function profileOf(input: ProfileInput, path: Path, config: Configuration): Prof
     schedulerName: input.schedulerName ?? DEFAULT_SCHEDULER,
     percentageOfNodesToScore:
       input.percentageOfNodesToScore ?? config.percentageOfNodesToScore ?? 0,
-    preFilters: at('preFilter').map(({ name }) => name),
-    filters: at('filter').map(({ name }) => name),
+    preFilters,
+    filters,
     scores: at('score'),
     preempts: at('postFilter').length > 0,
     unknownPlugins: unknownPluginsIn(input.plugins),

@@ -38,5 +38,7 @@ export async function clear(api: Api, objects: readonly Raw[]): Promise<void> {
   const paths = objects.map(({ kind, metadata, apiVersion }) =>
     collectionPath(kind, metadata.namespace, apiVersion)
   )
-  await Promise.all([...new Set(paths)].map((path) => api.request('DELETE', path, AT_ONCE)))
+  // 1.25 cannot read these options from the body of a request for a collection.
+  const query = new URLSearchParams(AT_ONCE as Raw)
+  await Promise.all([...new Set(paths)].map((path) => api.request('DELETE', `${path}?${query}`)))
 }

@@ -84,10 +84,12 @@ function pluginSets(dice: Dice, v1beta2: boolean): Raw {
   }
 }
 
-/** Score plugins need their PreScore, which is gone once `multiPoint` disables them. */
+/** What `multiPoint` disables has lost its PreFilter and PreScore, so it may not come back. */
 function withScoreWeights(dice: Dice, plugins: Raw): Raw {
-  if (!plugins.score) return plugins
   const gone = plugins.multiPoint?.disabled.map(({ name }: Raw) => name) ?? []
+  const { filter } = plugins
+  if (filter) filter.enabled = filter.enabled.filter(({ name }: Raw) => !gone.includes(name))
+  if (!plugins.score) return plugins
   const names = SCORERS.filter((name) => !gone.includes(name))
   const enabled = dice.some(names, 1, 3).map((name) => ({ name, weight: dice.between(0, 9) }))
   return { ...plugins, score: { ...plugins.score, enabled } }

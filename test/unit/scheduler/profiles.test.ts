@@ -41,6 +41,11 @@ test.each([
     withPlugins({ filter: { enabled: [{ name: 'ImageLocality' }] } }),
     /at profiles\[0\].plugins.filter: ImageLocality does not filter/
   ],
+  [
+    'a filter without its preFilter',
+    withPlugins({ preFilter: { disabled: [{ name: 'NodePorts' }] } }),
+    /NodePorts cannot filter without its preFilter/
+  ],
   ['arguments for no plugin', withArgs('NodeResourceFit', {}), /no enabled plugin is named/],
   [
     'constraints that would be ignored',

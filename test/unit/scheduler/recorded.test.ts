@@ -37,7 +37,7 @@ test.each<[string, (answer: Answer) => void]>([
   ],
   ['node', (answer) => 'node' in answer && (answer.node = 'other')]
 ])('a wrong %s is noticed', (what, spoil) => {
-  const spoilt = structuredClone(recordings.at(-1)!)
-  for (const { answer } of spoilt.questions) spoil(answer)
-  expect(differencesIn(spoilt).map((each) => each.what.split(' ')[0])).toContain(what)
+  const spoilt = structuredClone(recordings.slice(0, 4))
+  for (const { answer } of spoilt.flatMap(({ questions }) => questions)) spoil(answer)
+  expect(spoilt.flatMap(differencesIn).map((each) => each.what.split(' ')[0])).toContain(what)
 })
