@@ -1,5 +1,5 @@
 import type { Disruption } from '../../engine/disruptions/index.ts'
-import type { Time } from '../../engine/model/index.ts'
+import { podKey, type Time } from '../../engine/model/index.ts'
 import type { QueueRow } from '../../engine/queue/rows.ts'
 import type { Backend, ClusterSummary, Notice, Preferences } from '../api/index.ts'
 
@@ -93,7 +93,8 @@ export class Alerts {
     const { result } = await this.#backend.ask('queue', { cluster: cluster.id }, {})
     const createdBefore = result.clusterNow - wanted.pendingMinutes * 60_000
     const long = result.rows.filter(({ first }) => (first.createdAt ?? Infinity) <= createdBefore)
-    const idOf = ({ first, workload }: QueueRow): string => workload?.uid ?? first.uid
+    const idOf = ({ first, workload }: QueueRow): string =>
+      workload ? podKey(workload) : first.uid
     return pendingAlert(cluster, this.#untold(`pending ${cluster.id}`, long, idOf))
   }
 

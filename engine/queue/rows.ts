@@ -1,5 +1,7 @@
+import { workloadOf } from '../explain/owners.ts'
 import { summarize } from '../explain/summary.ts'
-import type { OwnerRef, Pod, Time } from '../model/index.ts'
+import type { ObjectLink } from '../explain/types.ts'
+import type { Pod, Time } from '../model/index.ts'
 import { jsonOf } from '../model/intern.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
 import { describePending, type PendingPod, type QueueState, type Waiting } from './state.ts'
@@ -11,7 +13,7 @@ export interface QueueRow {
   /** The one that the scheduler takes first. */
   readonly first: PendingPod
   readonly count: number
-  readonly workload: OwnerRef | null
+  readonly workload: ObjectLink | null
   readonly priorityClass: string | null
   /** Computed: why it waits, in one sentence. */
   readonly headline: string
@@ -65,12 +67,6 @@ export function foldReplicas(waiting: readonly Waiting[]): Group[] {
     }
   }
   return [...groups.values()]
-}
-
-/** The Deployment or CronJob above a pod's owner where there is one, else the owner. */
-export function workloadOf(snapshot: Snapshot, { owner }: Pod): OwnerRef | null {
-  if (owner?.kind !== 'ReplicaSet' && owner?.kind !== 'Job') return owner ?? null
-  return snapshot.byUid(owner.kind, owner.uid)?.owner ?? owner
 }
 
 export function describeGroup(snapshot: Snapshot, { id, members }: Group): QueueRow {

@@ -1,14 +1,17 @@
-// npm run bench -- [--pods 150000] [--skip-kubectl] [explain sync window burst storage ten-clusters idle-hour]
+// npm run bench -- [--pods 150000] [--skip-kubectl] [explain sync window burst storage files ten-clusters idle-hour]
 import { parseArgs } from 'node:util'
 import { burst } from './burst.ts'
 import { idleHour, tenClusters } from './endurance.ts'
 import { explain, schedulerBaselines } from './explain.ts'
+import { files } from './files.ts'
 import { loadedCluster } from './load.ts'
+import { storage } from './storage.ts'
 import { sync } from './sync.ts'
+import { windowUnderLoad } from './window.ts'
 
 const PODS_A_NODE = 30
-const ON_THE_LARGE_CLUSTER = { sync, explain }
-const ON_THEIR_OWN = { burst, 'ten-clusters': tenClusters, 'idle-hour': idleHour }
+const ON_THE_LARGE_CLUSTER = { sync, window: windowUnderLoad, explain }
+const ON_THEIR_OWN = { burst, storage, files, 'ten-clusters': tenClusters, 'idle-hour': idleHour }
 const KNOWN = Object.keys({ ...ON_THE_LARGE_CLUSTER, ...ON_THEIR_OWN })
 
 const { values, positionals } = parseArgs({
@@ -21,12 +24,12 @@ if (!Number.isInteger(pods) || pods < 300 || names.some((name) => !KNOWN.include
   console.error(`Give --pods a whole number from 300, and any of: ${KNOWN.join(' ')}`)
   process.exit(2)
 }
+const size = { pods, nodes: Math.ceil(pods / PODS_A_NODE) }
 const chosen = (table) =>
   Object.keys(table).flatMap((name) => (names.includes(name) ? [table[name]] : []))
 
 console.log('| Work | Berth | Baseline | Ratio |\n|---|---|---|---|')
 if (chosen(ON_THE_LARGE_CLUSTER).length > 0) {
-  const size = { pods, nodes: Math.ceil(pods / PODS_A_NODE) }
   await using cluster = await loadedCluster({
     ...size,
     schedulerConfig: { percentageOfNodesToScore: 100 }
@@ -35,4 +38,4 @@ if (chosen(ON_THE_LARGE_CLUSTER).length > 0) {
   for (const run of chosen(ON_THE_LARGE_CLUSTER))
     await run(cluster, size, scheduler, { skipKubectl: values['skip-kubectl'] })
 }
-for (const run of chosen(ON_THEIR_OWN)) await run()
+for (const run of chosen(ON_THEIR_OWN)) await run(size)

@@ -1,6 +1,6 @@
 import { podKey, WORKLOAD_KINDS } from '../../../engine/model/index.ts'
 import type { ClusterObject, Pod, Time } from '../../../engine/model/index.ts'
-import { workloadOf } from '../../../engine/queue/rows.ts'
+import { workloadOf } from '../../../engine/explain/owners.ts'
 import type { Snapshot } from '../../../engine/snapshot/snapshot.ts'
 import type { ParamsOf } from '../../api/method.ts'
 import type { queueQuestions, SearchHit } from '../../api/queue.ts'

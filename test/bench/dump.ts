@@ -1,8 +1,7 @@
 // A dump of 30 pods a node, laid out as kubectl prints one.
 import { createWriteStream } from 'node:fs'
 import { pipeline } from 'node:stream/promises'
-import { dump } from 'js-yaml'
-import * as objects from '../bench/objects.ts'
+import * as objects from './objects.ts'
 
 const REPLICAS = 30
 const TIME = '2026-01-01T00:00:00Z'
@@ -26,24 +25,16 @@ function* clusterOf(nodes: number) {
   }
 }
 
-function* textOf(nodes: number, format: 'json' | 'yaml') {
+function* textOf(nodes: number) {
   let separator = ''
-  yield format === 'json'
-    ? '{\n    "apiVersion": "v1",\n    "items": [\n'
-    : 'apiVersion: v1\nitems:\n'
+  yield '{\n    "apiVersion": "v1",\n    "items": [\n'
   for (const object of clusterOf(nodes)) {
-    yield format === 'json'
-      ? separator + JSON.stringify(object, null, 4).replace(/^/gm, ' '.repeat(8))
-      : dump([object], { skipInvalid: true, noRefs: true, seqNoIndent: true })
+    yield separator + JSON.stringify(object, null, 4).replace(/^/gm, ' '.repeat(8))
     separator = ',\n'
   }
-  yield format === 'json' ? '\n    ],\n    "kind": "List"\n}\n' : 'kind: List\n'
+  yield '\n    ],\n    "kind": "List"\n}\n'
 }
 
-export function writeLargeDump(
-  path: string,
-  nodes: number,
-  format: 'json' | 'yaml'
-): Promise<void> {
-  return pipeline(textOf(nodes, format), createWriteStream(path))
+export function writeLargeDump(path: string, nodes: number): Promise<void> {
+  return pipeline(textOf(nodes), createWriteStream(path))
 }
