@@ -1,7 +1,7 @@
 // Turns cases into records: adds what the cluster shows around each, and judges it.
 import type { Node, Pod } from '../model/index.ts'
-import { matchesSelector } from '../selectors/index.ts'
 import { sameValue } from '../trim/index.ts'
+import { Allowances } from './allowances.ts'
 import { addEvidence, caseTime, update, type Case, type Cases } from './cases.ts'
 import { markEmptiedNode } from './drains.ts'
 import { judge } from './judge.ts'
@@ -12,7 +12,7 @@ import { Owners, workloadRef } from './owners.ts'
 import { disruptionTarget, endingOf, factsOf, podEvidence, type PodChange } from './pod-evidence.ts'
 import { Preemptors } from './preemptors.ts'
 import { PressureWatch } from './pressure-watch.ts'
-import type { BudgetFacts, Disruption, Evidence, Sample } from './record.ts'
+import type { Disruption, Evidence, Sample } from './record.ts'
 import { Replacements } from './replacements.ts'
 import type { Sighting } from './sighting.ts'
 
@@ -27,20 +27,12 @@ export interface Findings {
 /** A node's pods still tell what the kubelet chose from for about this long. */
 const RANKING_LIFE_MILLIS = 60_000
 
-function budgetsOver(pod: Pod, held: Case, seen: Sighting): BudgetFacts[] {
-  return (held.budgets ?? seen.snapshot.inNamespace('PodDisruptionBudget', pod.namespace))
-    .filter(({ selector }) => matchesSelector(selector, pod.labels))
-    .map(({ name, disruptionsAllowed }) => ({
-      budget: `${pod.namespace}/${name}`,
-      allowed: held.budgets ? disruptionsAllowed : null
-    }))
-}
-
 function seesNodes({ snapshot }: Sighting): boolean {
   return snapshot.count('Node') > 0 && !snapshot.info.blindspots.some(({ kind }) => kind === 'Node')
 }
 
 export class Casework {
+  readonly allowances = new Allowances()
   readonly owners = new Owners()
   readonly preemptors = new Preemptors()
   readonly replacements = new Replacements()
@@ -144,7 +136,8 @@ export class Casework {
       )
       if (!record.ending) this.readNode(held, seen)
     }
-    if (pod && record.budgets.length === 0) update(held, { budgets: budgetsOver(pod, held, seen) })
+    if (pod && record.budgets.length === 0)
+      update(held, { budgets: this.allowances.over(pod, held, seen) })
     if (cause === 'preemption') this.preemptors.identify(held, seen)
     const justNow = seen.watched && Math.abs(seen.now - time) < RANKING_LIFE_MILLIS
     if (pod && node && pressure && !record.ranking && justNow) {

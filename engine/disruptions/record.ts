@@ -101,7 +101,7 @@ export interface Replacement {
 export interface BudgetFacts {
   /** "namespace/name". */
   readonly budget: string
-  /** Disruptions that it allowed just before; null when Berth was not watching. */
+  /** Disruptions that it allowed just before; null when Berth cannot be sure of that. */
   readonly allowed: number | null
 }
 

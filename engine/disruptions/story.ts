@@ -23,13 +23,12 @@ function victimOf(record: Disruption): Victim {
   }
 }
 
-/** The controller lowers the allowance as victims go, so the highest seen is the one before. */
+/** The controller lowers the allowance as victims go, so only the first victim's tells. */
 function budgetOutcomes(members: readonly Disruption[]): BudgetOutcome[] {
   const byBudget = new Map<string, { allowed: number | null; taken: number }>()
   for (const { budget, allowed } of members.flatMap(({ budgets }) => budgets)) {
     const known = byBudget.get(budget) ?? { allowed, taken: 0 }
-    const highest = allowed === null ? known.allowed : Math.max(allowed, known.allowed ?? 0)
-    byBudget.set(budget, { allowed: highest, taken: known.taken + 1 })
+    byBudget.set(budget, { ...known, taken: known.taken + 1 })
   }
   return Array.from(byBudget, ([budget, { allowed, taken }]) => ({
     budget,

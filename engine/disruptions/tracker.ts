@@ -169,6 +169,7 @@ export class DisruptionTracker {
     previous: PodDisruptionBudget | undefined,
     seen: Sighting
   ): Case[] {
+    this.#work.allowances.note(budget, previous, seen.now)
     const { namespace } = budget
     const known = new Set(previous?.disruptedPods)
     const evidence: Evidence = {

@@ -258,6 +258,28 @@ describe('a preemptor', () => {
     ])
   })
 
+  const budget = (disruptionsAllowed, expectedPods = 2) => ({
+    kind: 'PodDisruptionBudget',
+    uid: 'b',
+    name: 'b',
+    namespace: 'default',
+    resourceVersion: '1',
+    labels: {},
+    selector: {},
+    disruptionsAllowed,
+    expectedPods
+  })
+
+  test.each([
+    ['allowed none', budget(0), budget(0), true],
+    ['allowed one', budget(1), budget(1), false],
+    ['showed the loss before the pod did', budget(1), budget(0), null],
+    ['had not counted its pods', budget(0, 0), budget(0, 0), null]
+  ])('breaks or keeps a budget that %s', (_name, earlier, justBefore, broken) => {
+    const feed = new Feed().list(n1, web, urgent, earlier).at(5).put(justBefore, victim, preempted)
+    expect(feed.ask('story', { id: web.uid }).result.budgets).toMatchObject([{ taken: 1, broken }])
+  })
+
   test('is followed to the node where it really lands', () => {
     const feed = new Feed().list(n1, web, urgent).at(5).put(victim, preempted, nominated)
     const [record] = feed.at(8).put({ ...nominated, nodeName: 'n2' }).records
