@@ -1,5 +1,5 @@
 // Turns cases into records: adds what the cluster shows around each, and judges it.
-import type { Node, Pod } from '../model/index.ts'
+import type { Node } from '../model/index.ts'
 import { sameValue } from '../trim/index.ts'
 import { Allowances } from './allowances.ts'
 import { addEvidence, caseTime, update, type Case, type Cases } from './cases.ts'
