@@ -18,7 +18,8 @@ const configs = new WeakMap<ClusterInfo, SchedulerConfig>()
 export function schedulerConfigOf(info: ClusterInfo): SchedulerConfig {
   if (info.schedulerConfig === undefined || info.schedulerConfig === null) return DEFAULT_CONFIG
   let config = configs.get(info)
-  if (!config) configs.set(info, (config = parseSchedulerConfig(info.schedulerConfig)))
+  if (!config)
+    configs.set(info, (config = parseSchedulerConfig(info.schedulerConfig, info.version)))
   return config
 }
 

@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { BerthError } from '../errors.ts'
+import { rulesFor, type Rules } from '../versions/index.ts'
 import { pluginsAt, unknownPluginsIn } from './plugin-sets.ts'
 import { DEFAULT_PLUGINS, pluginRow, type Point } from './plugin-table.ts'
 import { DEFAULT_SCHEDULER } from './profile.ts'
@@ -89,11 +90,11 @@ function fitOf(args: ArgsOf<'NodeResourcesFit'>, config: Configuration): Profile
   }
 }
 
-function profileOf(input: ProfileInput, path: Path, config: Configuration): Profile {
+function profileOf(input: ProfileInput, path: Path, config: Configuration, rules: Rules): Profile {
   checkPluginNames(input, path)
   const v1beta2 = config.apiVersion.endsWith('v1beta2')
   checkPoints(input, path, v1beta2)
-  const at = (point: Point): WeightedName[] => pluginsAt(point, input.plugins, v1beta2)
+  const at = (point: Point): WeightedName[] => pluginsAt(point, input.plugins, v1beta2, rules)
   const args = <Name extends keyof typeof PLUGIN_ARGS>(plugin: Name): ArgsOf<Name> => {
     const position = input.pluginConfig?.findIndex(({ name }) => name === plugin) ?? -1
     const json = input.pluginConfig?.[position]?.args ?? {}
@@ -133,11 +134,13 @@ function profileOf(input: ProfileInput, path: Path, config: Configuration): Prof
 }
 
 /** Reads a KubeSchedulerConfiguration, or throws a `BerthError` that names the place at fault. */
-export function parseSchedulerConfig(json: unknown): SchedulerConfig {
+export function parseSchedulerConfig(json: unknown, version?: string): SchedulerConfig {
   const config = read(configuration, json, [])
   const profiles = config.profiles?.length ? config.profiles : [{}]
   return {
-    profiles: profiles.map((input, position) => profileOf(input, ['profiles', position], config)),
+    profiles: profiles.map((input, position) =>
+      profileOf(input, ['profiles', position], config, rulesFor(version))
+    ),
     extenders: (config.extenders ?? []).map((extender) => ({
       filters: Boolean(extender.filterVerb),
       scores: Boolean(extender.prioritizeVerb),

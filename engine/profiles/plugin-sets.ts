@@ -1,4 +1,5 @@
 // How a profile's `enabled` and `disabled` lists combine with the default plugins.
+import type { Rules } from '../versions/index.ts'
 import { DEFAULT_PLUGINS, pluginRow, type Point } from './plugin-table.ts'
 import type { WeightedName } from './profile.ts'
 import type { PluginSet, Plugins } from './schema.ts'
@@ -26,17 +27,28 @@ function overDefaults(defaults: readonly WeightedName[], set: PluginSet): Weight
 }
 
 /** A plugin named both at an extension point and in `multiPoint` moves to the front. */
-function overMultiPoint(multiPoint: readonly WeightedName[], set: PluginSet): WeightedName[] {
+function overMultiPoint(
+  multiPoint: readonly WeightedName[],
+  set: PluginSet,
+  rules: Rules
+): WeightedName[] {
   const kept = withoutDisabled(multiPoint, set)
   const enabled = enabledIn(set)
+  const leads = (plugin: WeightedName): boolean =>
+    isIn(kept, plugin) || !rules.reenabledPluginsRunLast
   return [
-    ...enabled.filter((plugin) => isIn(kept, plugin)),
+    ...enabled.filter(leads),
     ...kept.filter((plugin) => !isIn(enabled, plugin)),
-    ...enabled.filter((plugin) => !isIn(kept, plugin))
+    ...enabled.filter((plugin) => !leads(plugin))
   ]
 }
 
-export function pluginsAt(point: Point, plugins: Plugins, v1beta2: boolean): WeightedName[] {
+export function pluginsAt(
+  point: Point,
+  plugins: Plugins,
+  v1beta2: boolean,
+  rules: Rules
+): WeightedName[] {
   const runsHere = ({ name }: WeightedName): boolean =>
     pluginRow(name)?.points.includes(point) ?? false
   const defaults = DEFAULT_PLUGINS.map((row) => ({
@@ -45,7 +57,7 @@ export function pluginsAt(point: Point, plugins: Plugins, v1beta2: boolean): Wei
   }))
   const merged = v1beta2
     ? overDefaults(defaults, plugins?.[point])
-    : overMultiPoint(overDefaults(defaults, plugins?.multiPoint), plugins?.[point])
+    : overMultiPoint(overDefaults(defaults, plugins?.multiPoint), plugins?.[point], rules)
   return merged.filter(runsHere).filter(({ weight }) => point !== 'score' || weight > 0)
 }
 

@@ -18,6 +18,9 @@ export const BEHAVIOURS = {
   podLevelResize: { from: ['1.36'] },
   roundsEachContainer: { until: ['1.27'] },
 
+  // Profiles
+  reenabledPluginsRunLast: { from: ['1.24'] },
+
   // Filters
   runsEveryFilter: { from: ['1.24'], until: ['1.27', '1.26.1', '1.25.6', '1.24.10'] },
   narrowsByNodeName: { from: ['1.24'] },

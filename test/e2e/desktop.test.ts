@@ -34,7 +34,7 @@ const windowCount = () =>
   app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)
 
 test('markup from a cluster stays text', async () => {
-  await app.page.getByRole('link', { name: 'default/marked' }).click()
+  await app.page.getByRole('link', { name: 'marked' }).click()
   await app.page.getByText(MARKUP).first().waitFor()
   expect(await app.page.locator('#planted, img[src="x"]').count()).toBe(0)
 })

@@ -30,7 +30,7 @@ beforeAll(async () => {
 afterAll(() => cluster?.stop())
 
 async function seeExplanation({ page, errors }) {
-  await page.getByRole('link', { name: 'default/huge' }).click()
+  await page.getByRole('link', { name: 'huge' }).click()
   const answer = page.getByRole('region', { name: 'Answer', exact: true })
   await expect
     .poll(() => answer.innerText())
