@@ -95,7 +95,7 @@
           columns={headings.map((heading, column) => ({
             label: heading,
             width: column === 0 ? 'minmax(160px, 2fr)' : 'minmax(0, 1fr)',
-            value: (row) => row.cells[column]
+            value: (row: { cells: readonly CellValue[] }) => row.cells[column]
           }))}
           height="240px"
         />

@@ -4,11 +4,13 @@
   const { name, cluster, at }: Place & { name: string } = $props()
 </script>
 
-<a href={nodeHref(name, { cluster, at })} title={name}><bdi dir="ltr">{name}</bdi></a>
+<a href={nodeHref(name, { cluster, at })} title={name} class={{ suffixed: !name.includes('.') }}>
+  <bdi dir="ltr">{name}</bdi>
+</a>
 
 <style>
-  /* A pool's nodes differ at the end of their names, so where room is short the start is cut. */
-  :global(.truncate) > a {
+  /* A pool's names differ at the end, unless that is a domain, so their start is what is cut. */
+  :global(.truncate) > .suffixed {
     display: inline-block;
     max-width: 100%;
     overflow: hidden;

@@ -9,7 +9,8 @@ export async function settled(page: Page): Promise<void> {
     page.evaluate(async () => {
       for (let frame = 0; frame < 3; frame++) {
         await new Promise(requestAnimationFrame)
-        if (document.querySelector('[aria-busy="true"]')) return false
+        if (!document.querySelector('main') || document.querySelector('[aria-busy="true"]'))
+          return false
       }
       return true
     })

@@ -25,11 +25,12 @@
 
 <Page title={name}>
   {#snippet subtitle()}
-    {const { workload, observed } = $derived(answer.result ?? {})}
+    {const workload = $derived(answer.result?.workload)}
+    {const node = $derived(answer.result?.observed.node)}
     <span>
       Pod in <a href={router.href('search', { namespace })}>{namespace}</a>
       {#if workload}· {workload.kind} <ObjectLink object={workload} text={workload.name} />{/if}
-      {#if observed?.node}· on <NodeLink name={observed.node} />{/if}
+      {#if node}· on <NodeLink name={node} />{/if}
     </span>
   {/snippet}
   {#snippet actions()}

@@ -1,0 +1,29 @@
+// Makes the pictures in docs/images again, from the bundled sample in real Electron.
+import { join } from 'node:path'
+import { root } from '../scripts/tools/folder.js'
+import { launchApp } from './support/app.ts'
+import { choose, visit } from './support/tour.ts'
+
+const PICTURES = {
+  Light: ['overview', 'explanation', 'nodes'],
+  Dark: ['queue', 'timeline']
+} as const
+
+const { page, resize, errors, close } = await launchApp()
+try {
+  await resize(1280, 800)
+  await choose(page, 'Times', 'UTC')
+  for (const [theme, stops] of Object.entries(PICTURES)) {
+    await choose(page, 'Theme', theme)
+    for (const stop of stops) {
+      await visit(page, stop)
+      await page.mouse.move(0, 0)
+      const path = join('docs', 'images', `${stop}.png`)
+      await page.screenshot({ path: join(root, path) })
+      console.log(path)
+    }
+  }
+  if (errors.length > 0) throw new Error(`The window reported:\n${errors.join('\n')}`)
+} finally {
+  await close()
+}
