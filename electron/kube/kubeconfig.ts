@@ -1,4 +1,4 @@
-import { unwatchFile, watchFile } from 'node:fs'
+import { statSync } from 'node:fs'
 // Loaded here, in the main thread, so that every worker inherits the same one.
 import './auth/login-desk.ts'
 import { kubeconfigFiles, mergedConfig, type KubeconfigSource } from './config/merge.ts'
@@ -42,13 +42,27 @@ export function loadKubeconfig(source: KubeconfigSource): Kubeconfig {
   }
 }
 
+function stampOf(file: string): string {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(file)
+    return [ino, size, mtimeMs, ctimeMs].join()
+  } catch {
+    return ''
+  }
+}
+
 /**
  * Polls, because that alone sees a file that appears, is replaced by a rename or is behind a
  * link, on every OS. Returns the function that stops it.
  */
 export function watchKubeconfig(source: KubeconfigSource, onChange: () => void): () => void {
   const files = kubeconfigFiles(source)
-  const listener = (): void => onChange()
-  for (const file of files) watchFile(file, { interval: 1000, persistent: false }, listener)
-  return () => files.forEach((file) => unwatchFile(file, listener))
+  const stamp = (): string => files.map(stampOf).join(';')
+  let known = stamp()
+  const timer = setInterval(() => {
+    const before = known
+    known = stamp()
+    if (known !== before) onChange()
+  }, 1000).unref()
+  return () => clearInterval(timer)
 }

@@ -70,7 +70,7 @@ describe.each([
   test('a cut connection resumes where it was, with no new list of pods', async () => {
     using proxy = await FaultProxy.start(lab, { http1 })
     await using recording = await recordThrough(proxy)
-    const churned = Promise.withResolvers<void>()
+    const churned = Promise.withResolvers()
     proxy.intercept(
       (url) => url.pathname === '/version',
       ({ forward }) => churned.promise.then(forward)

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { HistoryReader } from '../../db/index.ts'
-import { startCluster, waitFor } from '../lab/index.ts'
+import { startCluster } from '../lab/index.ts'
 import { deployment, node, pod } from '../lab/manifests.ts'
 import { berth, startRecorder } from '../support/berth.ts'
 import { CONTEXT, plugin, sourceFor } from './connect/config.ts'
@@ -61,6 +61,11 @@ test('planted secrets reach no database, export, log, command output or API answ
     JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects })
   )
   await lab.waitForPod('running', ({ status }) => status.phase === 'Running')
+  await lab.kubelet.reporter.podEvent(
+    await lab.api.get('Pod', 'running'),
+    'Unhealthy',
+    `Liveness probe failed: ${SECRET}-output`
+  )
 
   const hidden = {
     args: ['--client-secret', `${SECRET}-plugin`],
@@ -90,17 +95,7 @@ test('planted secrets reach no database, export, log, command output or API answ
   const ask = (name: string, params = {}) =>
     post(`questions/${name}`, { target: { cluster: CONTEXT }, params })
 
-  await lab.kubelet.reporter.podEvent(
-    await lab.api.get('Pod', 'running'),
-    'Unhealthy',
-    `Liveness probe failed: ${SECRET}-output`
-  )
   const inDefault = (name: string) => ({ namespace: 'default', name })
-  await waitFor(
-    'the event',
-    async () => (await ask('podLife', inDefault('running'))).includes('probe failed'),
-    { timeoutMs: 60_000, intervalMs: 500 }
-  )
   const answers = await Promise.all([
     post('calls/clusters', {}),
     post('calls/settings', {}),
@@ -126,6 +121,7 @@ test('planted secrets reach no database, export, log, command output or API answ
   expect(runs.map(({ code }) => code)).toEqual([0, 0, 1, 1])
   expect(runs[3].stderr).toContain('bad login --client-secret [hidden] [hidden]')
   expect(contentsOf(exported)).toContain('visible-image')
+  expect(contentsOf(exported)).toContain('Liveness probe failed')
 
   const files = readdirSync(dataDir, { recursive: true, withFileTypes: true }).filter((each) =>
     each.isFile()

@@ -20,6 +20,7 @@ export class Report {
   readonly #told = new Map<string, string>()
   #synced = false
   #gapFrom?: Time
+  #wholeSince = 0
   #progressAt = 0
 
   constructor(sink: WatchSink) {
@@ -51,8 +52,8 @@ export class Report {
 
   lost(from: Time, reason: GapReason): void {
     if (!this.#synced || this.#gapFrom !== undefined) return
-    this.#gapFrom = from
-    this.#sink.gapOpened(from, reason)
+    this.#gapFrom = Math.max(from, this.#wholeSince)
+    this.#sink.gapOpened(this.#gapFrom, reason)
   }
 
   progress(feeds: Feeds): void {
@@ -83,6 +84,7 @@ export class Report {
       this.lost(Date.now(), 'disconnected')
       return this.state('disconnected', problem)
     }
+    const wasWhole = this.whole
     if (!this.#synced) {
       this.#synced = true
       this.#sink.progress(feeds.progress())
@@ -92,6 +94,7 @@ export class Report {
       this.#gapFrom = undefined
       this.#sink.gapClosed(Date.now())
     }
+    if (!wasWhole) this.#wholeSince = Date.now()
     this.state('connected', problem)
   }
 

@@ -73,7 +73,7 @@ export class Recording {
     const { from } = this.history.range()!
     return this.history
       .gaps(from, Date.now())
-      .filter((gap) => gap.from > from && gap.to !== null && gap.reason !== 'closed')
+      .filter((gap) => gap.from >= from && gap.to !== null && gap.reason !== 'closed')
   }
 
   /** The live state and history both equal a fresh list, and no change is stored twice. */
