@@ -21,6 +21,9 @@ import type { SourceFlags } from './flags.ts'
 import { tell } from './print/answer.ts'
 import { parseMoment } from './time.ts'
 
+/** A running recorder commits far more often than this. */
+const STOPPED_AFTER = 60_000
+
 export interface Source {
   readonly moment: Moment
   /** The context's own namespace. */
@@ -125,10 +128,15 @@ function historySource(flags: SourceFlags): Source {
   const { context, file } = flags.historyFile
     ? { context: undefined, file: checkedCopy(flags.historyFile) }
     : recordedContext(flags)
+  const moment = new PastMoments(HistoryReader.open(file), givenSchedulerConfig(flags)).at(at)
+  const ended = at === undefined && Date.now() - moment.context.now > STOPPED_AFTER
+  const end = new Date(moment.context.now).toISOString()
   return {
-    moment: new PastMoments(HistoryReader.open(file), givenSchedulerConfig(flags)).at(at),
+    moment,
     kubectl: context === undefined ? undefined : { context, kubeconfig: flags.kubeconfig },
-    warnings: []
+    warnings: ended
+      ? [`The recording ends at ${end}. This is as of then, and nothing later is known.`]
+      : []
   }
 }
 

@@ -40,8 +40,24 @@ function connectWindow(service: Service): void {
   })
 }
 
+/** Berth was started again while it runs, and that launch has handed over its flags. */
+async function takeOver(service: Service, { kubeconfig, context }: typeof flags): Promise<void> {
+  await showWindow()
+  try {
+    if (kubeconfig && kubeconfig !== flags.kubeconfig) {
+      throw new Error(`It runs with another kubeconfig. Quit it first to use ${kubeconfig}.`)
+    }
+    if (context) await service.call('watch', { cluster: context, watched: true })
+  } catch (error) {
+    await dialog.showMessageBox({ message: 'Berth is already running.', detail: messageOf(error) })
+  }
+}
+
 function followLifecycle(service: Service): void {
-  app.on('second-instance', () => void showWindow())
+  app.on(
+    'second-instance',
+    (_event, _argv, _folder, given) => void takeOver(service, given as typeof flags)
+  )
   app.on('activate', () => void showWindow())
   app.on('window-all-closed', () => {
     const { settings, contexts } = service.fleet
@@ -83,7 +99,7 @@ function keepBrowserFilesWithHistory(): void {
 }
 
 keepBrowserFilesWithHistory()
-if (app.requestSingleInstanceLock()) {
+if (app.requestSingleInstanceLock({ ...flags })) {
   confinePages()
   start().catch((error: unknown) => {
     console.error(messageOf(error))

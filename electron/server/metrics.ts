@@ -13,7 +13,7 @@ const READINGS: readonly [name: string, help: string, read: Reading][] = [
   [
     'recording',
     '1 while history is being written.',
-    ({ status }) => status.synced && !status.notRecording
+    ({ status }) => status.state === 'connected' && !status.notRecording
   ],
   [
     'lag_seconds',

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
 import { BerthError } from '../../engine/errors.ts'
 
 const SHORTEST = 16
@@ -15,7 +16,7 @@ function generatedFile(dataDir: string): string {
   const path = join(dataDir, 'token')
   if (!existsSync(path)) {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 })
-    writeFileSync(path, `${randomBytes(32).toString('base64url')}\n`, { mode: 0o600 })
+    writeFileAtomic.sync(path, `${randomBytes(32).toString('base64url')}\n`, { mode: 0o600 })
   }
   return path
 }

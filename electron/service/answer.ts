@@ -18,7 +18,7 @@ export interface Question {
 
 /** One cluster at one moment, and how much of it is known. */
 export interface Moment {
-  readonly context: Omit<QuestionContext, 'warn'>
+  readonly context: Omit<QuestionContext, 'warn' | 'doubt'>
   readonly coverage: Omit<Coverage, 'complete'>
   /** Why the state may be partial or out of date, beyond blindspots. */
   readonly doubts: readonly string[]
@@ -27,11 +27,15 @@ export interface Moment {
 export function answer({ name, params, kubectl }: Question, moment: Moment): Answer<unknown> {
   const { context, coverage, doubts } = moment
   const warnings = new Set([...doubts, ...coverage.blindspots.map(({ reason }) => reason)])
-  const complete = warnings.size === 0
+  let complete = warnings.size === 0
   // Inheriting keeps the context's getters lazy, which a spread would not.
   const whole = Object.assign(Object.create(context) as typeof context, {
     kubectl,
-    warn: (message: string) => void warnings.add(message)
+    warn: (message: string) => void warnings.add(message),
+    doubt(message: string) {
+      warnings.add(message)
+      complete = false
+    }
   })
   const result = handlers[name](whole, params as never)
   return { result, coverage: { ...coverage, complete }, warnings: [...warnings] }

@@ -33,6 +33,8 @@ export interface QuestionContext {
   withSnapshotAt<T>(sequence: number, use: (snapshot: Snapshot) => T): T
   /** Adds to the answer's `warnings`. */
   warn(message: string): void
+  /** The same, for missing data: the answer's coverage is then not complete. */
+  doubt(message: string): void
 }
 
 export type Handlers<Table extends MethodTable> = {

@@ -37,14 +37,12 @@ export class Fleet {
   readonly #notify: (notice: Notice) => void
   /** By path. */
   readonly #recorded = new Map<string, RecordedCluster>()
-  #files: Listed[] | undefined
+  #histories: { readonly written: string; readonly entries: HistoryEntry[] } | undefined
+  #samples: HistoryEntry[] | undefined
 
   constructor(options: ContextOptions, notify: (notice: Notice) => void) {
     this.#options = options
-    this.#notify = (notice) => {
-      if (notice.type === 'clusters') this.#files = undefined
-      notify(notice)
-    }
+    this.#notify = notify
     this.settings = new SettingsStore(options.dataDir)
     this.contexts = new Contexts(options, this.settings, this.#notify)
     const remote = options.contexts ? [] : this.settings.current.recorders
@@ -64,9 +62,19 @@ export class Fleet {
 
   #sample(): Listed[] {
     const nothingElse = this.contexts.names.length === 0 && this.recorders.length === 0
-    return (nothingElse ? listHistories(sampleFolder) : []).map(({ context = '', file }) =>
-      this.#shown(`sample:${context}`, this.#inFile(context, 'sample', file))
+    return (nothingElse ? (this.#samples ??= listHistories(sampleFolder)) : []).map(
+      ({ context = '', file }) =>
+        this.#shown(`sample:${context}`, this.#inFile(context, 'sample', file))
     )
+  }
+
+  /** Listing opens every file, so it is done again only when a worker has taken up another. */
+  #inDataFolder(): HistoryEntry[] {
+    const written = [...this.contexts.watched.values()].map(({ status }) => status.file).join()
+    if (this.#histories?.written !== written) {
+      this.#histories = { written, entries: listHistories(this.#options.dataDir) }
+    }
+    return this.#histories.entries
   }
 
   /** Opened files, and histories that no context leads to any more. */
@@ -74,7 +82,7 @@ export class Fleet {
     const { names } = this.contexts
     const inUse = ({ role, context = '' }: HistoryEntry): boolean =>
       role === 'current' && names.includes(context)
-    return listHistories(this.#options.dataDir)
+    return this.#inDataFolder()
       .filter((entry) => !inUse(entry))
       .map(({ file, role, context = basename(dirname(file)) }) => {
         if (role === 'imported')
@@ -87,8 +95,6 @@ export class Fleet {
   }
 
   #all(): Listed[] {
-    // A recorder serves only what it was told to record.
-    this.#files ??= [...this.#sample(), ...(this.#options.contexts ? [] : this.#stored())]
     return [
       ...this.contexts.names.map((id) => {
         const cluster = this.contexts.watched.get(id)
@@ -97,7 +103,9 @@ export class Fleet {
       ...this.recorders
         .flatMap((each) => each.clusters())
         .map(([id, cluster]) => this.#shown(id, cluster)),
-      ...this.#files
+      ...this.#sample(),
+      // A recorder serves only what it was told to record.
+      ...(this.#options.contexts ? [] : this.#stored())
     ]
   }
 
@@ -130,6 +138,7 @@ export class Fleet {
   async openFile(path: string): Promise<string> {
     const source = new HistoryFile(path)
     const file = await source.importTo(this.#options.dataDir).finally(() => source.close())
+    this.#histories = undefined
     this.#notify({ type: 'clusters' })
     return `file:${basename(file)}`
   }

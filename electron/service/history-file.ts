@@ -63,8 +63,10 @@ export class HistoryFile {
     )
   }
 
+  /** On a thread of its own, so that questions are answered meanwhile. */
   async exportTo(target: string, from: Time, to: Time): Promise<void> {
-    valueOf(await this.#use((remote) => remote.exportTo(target, from, to)))
+    const { thread } = this.#start()
+    valueOf(await thread.remote.exportTo(target, from, to).finally(() => thread.terminate()))
   }
 
   /** Checks the file and copies it into a data folder. Gives the copy's path. */

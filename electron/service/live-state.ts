@@ -1,6 +1,6 @@
 import type { HistoryReader } from '../../db/index.ts'
 import { DisruptionTracker } from '../../engine/disruptions/index.ts'
-import type { Blindspot, ClusterObject, PodUsage } from '../../engine/model/index.ts'
+import type { Blindspot, Change, ClusterObject, PodUsage } from '../../engine/model/index.ts'
 import { Snapshot } from '../../engine/snapshot/snapshot.ts'
 import { sameObject } from '../../engine/trim/index.ts'
 import type { Scope } from '../kube/sink.ts'
@@ -48,6 +48,11 @@ export class LiveState {
     )
   }
 
+  #changeOf(object: ClusterObject, deleted: boolean, listed: boolean): Change {
+    const observedAt = Date.now()
+    return { object, deleted, listed, observedAt, clusterAt: observedAt + this.clockOffset }
+  }
+
   apply(object: ClusterObject, deleted: boolean, listed: boolean): void {
     const { snapshot } = this
     const previous = snapshot.byUid(object.kind, object.uid)
@@ -61,8 +66,7 @@ export class LiveState {
     else snapshot.put(object)
     this.changes++
 
-    const observedAt = Date.now()
-    const change = { object, deleted, listed, observedAt, clusterAt: observedAt + this.clockOffset }
+    const change = this.#changeOf(object, deleted, listed)
     const found = this.tracker.observe(change, previous, snapshot)
     this.sampler.waits.observe(change, previous)
     const writer = this.journal?.writer
@@ -82,7 +86,10 @@ export class LiveState {
   forgetUnreadable({ kind, stale, readableNamespaces = [] }: Blindspot): void {
     if (stale) return
     for (const object of this.snapshot.all(kind)) {
-      if (!readableNamespaces.includes(object.namespace)) this.apply(object, true, true)
+      if (readableNamespaces.includes(object.namespace)) continue
+      // Not through the tracker: nothing has happened to the object.
+      this.snapshot.remove(object)
+      this.journal?.writer?.record(this.#changeOf(object, true, true))
     }
   }
 

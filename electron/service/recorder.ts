@@ -46,6 +46,7 @@ export class Recorder implements WatchSink {
   }
 
   #startWatching(now: Time): void {
+    this.isSynced = true
     this.gap = null
     this.live.journal?.writer?.startWatching(now)
     this.live.sampler.restart()
@@ -67,7 +68,12 @@ export class Recorder implements WatchSink {
         new Journal(this.#dataDir, this.#context, identity),
         before.clockOffset
       )
-      if (recreated) this.#updateInfo({ blindspots: before.snapshot.info.blindspots })
+      // A server that is still starting tells no identity, and may turn out to be another.
+      this.#identity ??= this.live.journal?.writer?.reader.origin().clusterId
+    }
+    if (recreated) {
+      this.isSynced = false
+      this.#updateInfo({ blindspots: before.snapshot.info.blindspots })
     }
     this.#updateInfo({ version: version ?? this.live.snapshot.info.version })
   }
@@ -102,7 +108,6 @@ export class Recorder implements WatchSink {
 
   synced(): void {
     this.syncProgress = null
-    this.isSynced = true
     this.#startWatching(Date.now())
   }
 

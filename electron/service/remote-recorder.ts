@@ -1,4 +1,5 @@
 import { createWriteStream } from 'node:fs'
+import { rename, rm } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createParser } from 'eventsource-parser'
@@ -116,11 +117,18 @@ export class RemoteRecorder {
       }),
       ask: ({ name, params }, at) =>
         this.#post<Answer<unknown>>(`questions/${name}`, { target: { cluster, at }, params }),
-      exportTo: async (target, from, to) =>
-        pipeline(
-          await this.#send('export', { cluster, from, to }),
-          createWriteStream(target, { mode: 0o600 })
-        )
+      exportTo: (target, from, to) => this.#download({ cluster, from, to }, target)
+    }
+  }
+
+  /** A download that breaks off leaves an earlier file of that name as it was. */
+  async #download(range: object, target: string): Promise<void> {
+    const draft = `${target}.draft`
+    try {
+      await pipeline(await this.#send('export', range), createWriteStream(draft, { mode: 0o600 }))
+      await rename(draft, target)
+    } finally {
+      await rm(draft, { force: true })
     }
   }
 

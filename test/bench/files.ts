@@ -45,7 +45,7 @@ export async function files({ nodes }) {
   const { info, objects } = await measure('Read it', () => readObjects([path]))
   folder.remove()
 
-  const context = { snapshot: new Snapshot(info, objects), warn: console.warn }
+  const context = { snapshot: new Snapshot(info, objects), warn: console.warn, doubt: console.warn }
   const ask = (work: string, name: string, params = {}) =>
     measure(work, () =>
       capacityHandlers[name](context, capacityQuestions[name].params.parse(params))

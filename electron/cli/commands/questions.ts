@@ -12,9 +12,9 @@ import { parseMoment } from '../time.ts'
 
 const MOST_HITS = 1000
 
-/** `NS/POD`, `POD`, or kubectl's `pod/POD`. */
+/** `NS/POD` or `POD`. kubectl's `pod/POD` is taken as such only beside `-n`. */
 function podNamed(text: string, flags: QuestionFlags): { name: string; namespace?: string } {
-  const parts = text.replace(/^pods?\//, '').split('/')
+  const parts = (flags.namespace ? text.replace(/^pods?\//, '') : text).split('/')
   const [name, namespace = flags.namespace] = parts.toReversed()
   if (!name || parts.length > 2 || namespace === '') {
     throw new BerthError('usage', `"${text}" is not a pod's name. Write POD or NAMESPACE/POD.`)

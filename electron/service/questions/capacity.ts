@@ -41,7 +41,7 @@ function historyOf(context: QuestionContext, name: string, span: number): NodeHi
     .sort((a, b) => a.sequence - b.sequence)
   const pods = history.pods({ node: name, from, to, limit: MOST_PAST_PODS })
   if (pods.length === MOST_PAST_PODS) {
-    context.warn('Too many pods have been on this node to count them all. Choose a shorter span.')
+    context.doubt('Too many pods have been on this node to count them all. Choose a shorter span.')
   }
   const rules = rulesFor(history.infoAt(to).version)
   return nodeHistory({ from, to, gaps: history.gaps(from, to), versions, pods, rules })

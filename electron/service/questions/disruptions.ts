@@ -34,13 +34,13 @@ function warnOfBlindness(context: QuestionContext, to: Time): void {
   const { history } = context
   const range = history.range()
   if (!range || range.from === range.to) {
-    context.warn(
+    context.doubt(
       'With no recording, only disruptions whose pods or events still exist are known. Events expire after an hour.'
     )
   }
   const release = parseRelease(history.infoAt(to).version)
   if (release && release.minor < 26) {
-    context.warn(
+    context.doubt(
       'Before Kubernetes 1.26 an eviction looks like a plain delete, unless a budget, an event or a drain gives it away.'
     )
   }
@@ -92,8 +92,14 @@ export const disruptionHandlers: Handlers<typeof disruptionQuestions> = {
   disruptions(context, { limit, ...filter }) {
     // A timeline draws its gaps; a list can only say that there are some.
     if (gapsWithin(context.history, filter.from ?? 0, filter.to ?? context.now).length > 0) {
-      context.warn(
+      context.doubt(
         'Berth was not watching for part of this time, so some disruptions may be missing.'
+      )
+    }
+    const range = context.history.range()
+    if (range && range.from < range.to && (filter.from ?? range.from) < range.from) {
+      context.doubt(
+        `Full history begins at ${new Date(range.from).toISOString()}. Disruptions before that may be missing.`
       )
     }
     return search(context, filter, limit)

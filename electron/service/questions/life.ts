@@ -75,6 +75,11 @@ export function podLife(
     throw new BerthError('not-found', `Nothing is recorded of the pod ${podKey(wanted)}.`)
   }
   const [first, last] = [versions[0], versions.at(-1)]
+  const blind =
+    last?.deleted &&
+    last.listed &&
+    history.infoAt(last.observedAt).blindspots.find(({ kind }) => kind === 'Pod')
+  if (blind) context.doubt(`The pod may still exist, and only be out of sight: ${blind.reason}`)
   const bornAt = first
     ? localTime(first, first.object.createdAt ?? first.clusterAt)
     : records[0]?.time

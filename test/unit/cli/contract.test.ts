@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { sampleFolder } from '../../../electron/installation.ts'
 import manifest from '../../../package.json' with { type: 'json' }
 import { scratchFolder } from '../../lab/index.ts'
 import * as raw from '../../lab/manifests.ts'
@@ -104,3 +105,10 @@ test.runIf(process.platform === 'linux')(
     )
   }
 )
+
+test('an empty answer from history says what history cannot know', async () => {
+  const sample = ['--history', '--data-dir', sampleFolder, '--context', 'production']
+  const answer = await berthJson(['disruptions', '--since', '7d', '--pod', 'absent', ...sample])
+  expect(answer).toMatchObject({ items: [], coverage: { complete: false } })
+  expect(answer.warnings.join()).toMatch(/The recording ends at.*Full history begins at/)
+})
