@@ -56,6 +56,8 @@
   }: Props = $props()
 
   let grid = $state<{ focus(): void }>()
+  // A cleared remote filter has no rows until they arrive, and must not vanish under the cursor.
+  let toolsUsed = $state(false)
   const sorted = $derived(remote ? rows : sortRows(rows, columns, sort))
   const shown = $derived(remote ? rows : filterRows(sorted, columns, filter))
   const total = $derived(remote?.total ?? rows.length)
@@ -68,8 +70,8 @@
 </script>
 
 <div>
-  {#if !bare && (total > 0 || filter !== '' || toolbar)}
-    <div class="row tools">
+  {#if !bare && (total > 0 || filter !== '' || toolbar || toolsUsed)}
+    <div class="row tools" onfocusin={() => (toolsUsed = true)}>
       <FilterInput
         bind:value={filter}
         label="Filter {label.toLowerCase()}"

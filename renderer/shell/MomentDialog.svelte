@@ -12,6 +12,14 @@
 
   const JUMPS = [MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR, DAY, 7 * DAY]
   const GAPS_LISTED = 6
+  const GAP_REASONS = new Map([
+    ['closed', 'Berth was closed'],
+    ['crashed', 'Berth stopped unexpectedly'],
+    ['asleep', 'the computer was asleep'],
+    ['disconnected', 'the cluster could not be reached'],
+    ['expired', 'the watch expired'],
+    ['not-recording', 'history was not being written']
+  ])
   let typed = $state(wallTime(app.now, app.utc))
   let complaint = $state<string>()
 
@@ -59,7 +67,7 @@
             <li>
               <Time value={gap.from} /> to {#if gap.to === null}now{:else}<Time
                   value={gap.to}
-                />{/if}: {gap.reason}
+                />{/if}: {GAP_REASONS.get(gap.reason) ?? gap.reason}
             </li>
           {/each}
         </ul>

@@ -107,16 +107,34 @@ test('? lists the shortcuts and Escape puts them away', async () => {
   await sheet.waitFor({ state: 'detached' })
 })
 
-test("the queue's export holds the rows shown", async () => {
-  const file = join(app.dataDir, 'queue.json')
+async function exportQueue(format: 'CSV' | 'JSON'): Promise<string> {
+  const file = join(app.dataDir, `queue.${format}`)
   await app.electron.evaluate(({ session }, path) => {
-    session.defaultSession.once('will-download', (_event, item) => item.setSavePath(path))
+    globalThis.downloaded = new Promise((resolve) =>
+      session.defaultSession.once('will-download', (_event, item) => {
+        item.setSavePath(path)
+        item.once('done', (_done, state) => resolve(state))
+      })
+    )
   }, file)
+  await page.getByRole('button', { name: `Export Queue as ${format}` }).press('Enter')
+  expect(await app.electron.evaluate(() => globalThis.downloaded)).toBe('completed')
+  return readFileSync(file, 'utf8')
+}
+
+test("the queue's exports hold the rows shown, in order", async () => {
   await press('g', 'q')
-  await page.getByRole('button', { name: 'Export Queue as JSON' }).press('Enter')
-  const exported = () =>
-    JSON.parse(readFileSync(file, 'utf8')).items.map(({ Pod }) => Pod.split('/')[1])
-  await expect.poll(exported).toEqual(expect.arrayContaining(await queuedPods()))
+  const pods = await queuedPods()
+  const { items } = JSON.parse(await exportQueue('JSON'))
+  expect(items.map(({ Pod }) => Pod.split('/')[1])).toEqual(pods)
+  const replicas = items.reduce((sum, { Replicas }) => sum + Replicas, 0)
+  await page.getByRole('heading', { name: `${replicas} waiting pods`, exact: true }).waitFor()
+
+  const [headings, ...lines] = (await exportQueue('CSV')).trimEnd().split('\n')
+  expect(headings).toBe('Pod,Replicas,State,Basis,Cause,Why,Workload,Priority,Waiting')
+  expect(lines.map((line) => line.split(',')[0])).toEqual(items.map(({ Pod }) => Pod))
+  // The sample's pod for another scheduler has both a comma and quotes in its sentence.
+  expect(lines).toContainEqual(expect.stringContaining(',"It is for the scheduler ""volcano"", '))
 })
 
 test('the app opens again on the same view and cluster, and not in the past', async () => {

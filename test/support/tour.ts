@@ -64,6 +64,10 @@ export const STOPS = {
   story: from('Overview', (page) => page.locator('main a[href*="disruption="]').first().click()),
   compare: section('Compare'),
   whatif: section('What-if'),
+  outcome: from('Overview', async (page) => {
+    await follow(page, 'pod')
+    await page.locator('main').getByRole('link', { name: 'What-if' }).click()
+  }),
   risks: section('Risks'),
   search: section('Search'),
   settings: section('Settings'),

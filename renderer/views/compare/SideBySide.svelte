@@ -93,5 +93,6 @@
   .meter {
     width: 14%;
     padding-left: 20px;
+    white-space: nowrap;
   }
 </style>

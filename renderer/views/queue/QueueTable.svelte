@@ -141,16 +141,16 @@
         toolbar={page.totalRows > PAGE ? pager : undefined}
       >
         {#snippet empty()}
-          <Empty
-            icon={CircleCheck}
-            title={chosen
-              ? 'No pod is in that state'
-              : queue.coverage?.complete
-                ? 'No pod is waiting'
-                : 'No waiting pod in what Berth can see'}
-          >
-            A pod shows here from its creation until its containers start.
-          </Empty>
+          {#if !queue.loading}<Empty
+              icon={CircleCheck}
+              title={chosen
+                ? 'No pod is in that state'
+                : queue.coverage?.complete
+                  ? 'No pod is waiting'
+                  : 'No waiting pod in what Berth can see'}
+            >
+              A pod shows here from its creation until its containers start.
+            </Empty>{/if}
         {/snippet}
       </DataTable>
     </Card>

@@ -64,13 +64,13 @@
     { label: 'Name', value: (risk) => risk.subject.name, cell: name, width: 'minmax(0, 3fr)' },
     { label: 'Namespace', value: (risk) => risk.subject.namespace, width: 'minmax(0, 1.5fr)' },
     { label: 'Kind', value: (risk) => risk.subject.kind, width: '150px' },
-
-    { label: 'Why', value: (risk) => risk.detail, width: 'minmax(0, 4fr)' },
+    { label: 'Why', value: (risk) => risk.detail, cell: why, width: 'minmax(0, 5fr)' },
     { label: 'Pods', value: (risk) => risk.pods, width: '70px', numeric: true }
   ]
 </script>
 
 {#snippet name({ subject }: Risk)}<ObjectLink object={subject} text={subject.name} />{/snippet}
+{#snippet why({ detail }: Risk)}<div class="two-lines" title={detail}>{detail}</div>{/snippet}
 
 <Card {title} flush>
   {#snippet actions()}
@@ -96,7 +96,8 @@
       rows={list.risks}
       {columns}
       bare={list.total <= 6}
-      height="274px"
+      height="344px"
+      tall
       onopen={(risk) => (chosen = risk)}
       key={({ subject }) => `${subject.kind}/${podKey(subject)}`}
     />

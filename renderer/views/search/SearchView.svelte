@@ -46,8 +46,9 @@
 {#snippet name(hit: SearchHit)}<ObjectLink object={hit} text={hit.name} />{/snippet}
 {#snippet node(hit: SearchHit)}{#if hit.kind === 'Pod'}<NodeOrNone name={hit.node} />{/if}{/snippet}
 {#snippet status(hit: SearchHit)}
-  {#if hit.endedAt === null}{hit.status}{:else}<Badge>Gone</Badge>
-    <Time value={hit.endedAt} ago />{/if}
+  {#if hit.endedAt === null}{hit.status}{:else}<span class="line">
+      <Badge>Gone</Badge><Time value={hit.endedAt} ago />
+    </span>{/if}
 {/snippet}
 {#snippet created(hit: SearchHit)}<Time value={hit.createdAt} ago />{/snippet}
 

@@ -43,10 +43,10 @@
       cell: time,
       width: `${(widest + 2) * 7.2}px`
     },
-    { label: 'Pod', value: (row) => row.pod, cell: pod, width: 'minmax(120px, 6fr)' },
+    { label: 'Pod', value: (row) => row.pod, cell: pod, width: 'minmax(120px, 5fr)' },
     { label: 'Node', value: (row) => row.node, cell: node, width: 'minmax(70px, 2.2fr)' },
     { label: 'Cause', value: (row) => row.cause, cell: cause, width: '170px' },
-    { label: 'What happened', value: (row) => row.summary, width: 'minmax(120px, 4fr)' },
+    { label: 'What happened', value: (row) => row.summary, width: 'minmax(120px, 5fr)' },
     exported('Not before', (row) => isoTime(row.between?.from ?? null)),
     exported('Basis', (row) => row.basis),
     exported('Workload', (row) => row.workload?.name),

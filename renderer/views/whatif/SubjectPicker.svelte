@@ -23,13 +23,11 @@
 </script>
 
 <div class="stack tight">
-  <div class="line">
-    <FilterInput
-      bind:value={text}
-      label="Find a pod or workload"
-      onleave={() => list?.querySelector('button')?.focus()}
-    />
-  </div>
+  <FilterInput
+    bind:value={text}
+    label="Find a pod or workload"
+    onleave={() => list?.querySelector('button')?.focus()}
+  />
   {#if found.error}
     <p class="muted">{found.error}</p>
   {:else if hits?.length === 0}
