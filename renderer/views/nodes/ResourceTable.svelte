@@ -77,6 +77,7 @@
 <p class="muted small">
   Headroom leaves out nodes that are cordoned, not ready or under pressure. It is stranded where
   another resource is {formatPercent(EXHAUSTED_SHARE)} requested or pod slots have run out.
+  {#if !single}The largest pod is one with no tolerations, unless marked tainted.{/if}
   {measured ? 'The tick marks usage.' : 'Usage is unknown: no metrics are served for this moment.'}
 </p>
 

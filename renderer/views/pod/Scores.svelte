@@ -58,6 +58,13 @@
         </li>
       {/each}
     </ol>
+    <ul class="plain row muted small" aria-hidden="true">
+      {#each ranking.plugins as plugin, index (plugin)}
+        {#if ranking.nodes.some((node) => scoreOf(node, plugin)?.weighted)}
+          <li class="key" style:--colour={colour(index)} title={plugin}>{pluginLabel(plugin)}</li>
+        {/if}
+      {/each}
+    </ul>
     <details>
       <summary class="muted small">Show as a table, with raw scores and weights</summary>
       <table>
@@ -95,12 +102,17 @@
     grid-template-columns: auto fit-content(25%) minmax(0, 1fr) auto auto;
     gap: 2px 12px;
   }
-  li {
+  ol li {
     display: grid;
     grid-column: 1 / -1;
     grid-template-columns: subgrid;
     align-items: center;
     min-height: 28px;
+  }
+  .key {
+    padding: 0 6px;
+    border-left: 10px solid var(--colour);
+    line-height: 12px;
   }
   .bar {
     display: flex;
@@ -118,7 +130,7 @@
     box-shadow: inset 0 -3px var(--colour);
     font-size: 11px;
   }
-  @container (width < 70px) {
+  @container (width < 84px) {
     .name {
       display: none;
     }

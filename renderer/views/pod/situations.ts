@@ -8,7 +8,6 @@ export const SITUATIONS: Readonly<Record<Situation, Look>> = {
   ...QUEUE_STATES,
   fits: { ...QUEUE_STATES.active, label: 'A node fits' },
   placed: { label: 'Placed', tone: 'ok', icon: CircleCheck },
-  starting: { ...QUEUE_STATES.starting, tone: 'warn' },
   'missing-node': { label: 'Its node is missing', tone: 'bad', icon: CircleSlash },
   rejected: { label: 'Rejected by the kubelet', tone: 'bad', icon: CircleSlash },
   ended: { label: 'Ended', tone: 'neutral', icon: CircleStop },

@@ -23,7 +23,7 @@ export const QUEUE_STATES: Readonly<Record<QueueState, Look>> = {
   unschedulable: { label: 'Unschedulable', tone: 'bad', icon: Ban },
   preempting: { label: 'Waiting on preemption', tone: 'violet', icon: ArrowUpFromLine },
   'other-scheduler': { label: 'For another scheduler', tone: 'neutral', icon: Forward },
-  starting: { label: 'Placed, not started', tone: 'ok', icon: PackageOpen }
+  starting: { label: 'Placed, not started', tone: 'warn', icon: PackageOpen }
 }
 
 /** A cause is the plugin that blocks a pod, or else the pod's state. */
