@@ -58,7 +58,7 @@ async function filesSource(flags: SourceFlags, paths: readonly string[]): Promis
   }
 }
 
-async function liveSource(flags: SourceFlags): Promise<Source> {
+async function liveSource(flags: SourceFlags, lookIn: string | undefined): Promise<Source> {
   const { listOnce } = await import('../kube/index.ts')
   const source = kubeconfigSource(flags)
   const { contexts, current, warnings } = loadKubeconfig(source)
@@ -69,9 +69,7 @@ async function liveSource(flags: SourceFlags): Promise<Source> {
     saved.schedulerConfig &&
     readSchedulerConfig(saved.schedulerConfig, 'The saved scheduler configuration')
   const given = { schedulerConfig: schedulerConfig || undefined, ...givenSchedulerConfig(flags) }
-  const namespaces = flags.namespace
-    ? [flags.namespace, ...(saved.namespaces ?? [])]
-    : saved.namespaces
+  const namespaces = lookIn ? [lookIn, ...(saved.namespaces ?? [])] : saved.namespaces
   const { context, info, objects, clockOffset } = await listOnce({
     source,
     context: flags.context,
@@ -140,14 +138,15 @@ function historySource(flags: SourceFlags): Source {
   }
 }
 
-export async function openSource(flags: SourceFlags): Promise<Source> {
+/** `lookIn`: a namespace to try where the whole cluster may not be listed. */
+export async function openSource(flags: SourceFlags, lookIn = flags.namespace): Promise<Source> {
   if (flags.history || flags.historyFile) return historySource(flags)
   if (flags.at !== undefined)
     throw new BerthError('usage', '--at needs --history: a live cluster or a file holds no past.')
   if (flags.filename) return filesSource(flags, flags.filename)
   if (flags.kubeVersion)
     throw new BerthError('usage', '--kube-version goes with -f: a live cluster tells its own.')
-  return liveSource(flags)
+  return liveSource(flags, lookIn)
 }
 
 export function ask<N extends QuestionName>(

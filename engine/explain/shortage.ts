@@ -66,7 +66,7 @@ function fragmented(supplies: readonly Supply[], main: Supply, scope: string): D
   const split = supplies.find(({ requested, mostFree }) => requested > mostFree)
   const { resource } = split ?? main
   const text = split
-    ? `Free ${resourceName(resource)} is fragmented over ${scope}: it requests ${wanted(split)}, and ${formatAmount(resource, split.free)} is free in all, but at most ${formatAmount(resource, split.mostFree)} on one node`
+    ? `Free ${resourceName(resource)} is fragmented over ${scope}: it requests ${wanted(split)}, with ${formatAmount(resource, split.free)} free in all but at most ${formatAmount(resource, split.mostFree)} on one node`
     : `Free room is fragmented over ${scope}: none has ${listed(supplies.map(wanted))} free together`
   return { shortage: 'fragmented', resource, text }
 }

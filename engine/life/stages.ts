@@ -38,6 +38,9 @@ export function stagesOf(steps: readonly LifeStep[], bypassed: boolean): StageSt
   const over = lastOf(steps, 'stopping', 'ended', 'removed')
   const preempted = lastOf(steps, 'nominated', 'preempted-others')
   return STAGES.map((stage, index): StageState => {
+    // The scheduler tries preemption at once when the filters leave no node.
+    if (stage === 'preemption' && at === 'filter')
+      return { stage, state: 'skipped', note: 'No node was nominated' }
     if (index > reached) return { stage, state: 'not-reached', note: 'Not reached' }
     if (index === reached)
       return { stage, state: over ? 'stopped' : 'current', note: over?.title ?? note }

@@ -33,7 +33,7 @@ export async function why(
   flags: QuestionFlags & { uid?: string }
 ): Promise<void> {
   const pod = text === undefined ? undefined : podNamed(text, flags)
-  const source = await openSource({ ...flags, namespace: pod?.namespace ?? flags.namespace })
+  const source = await openSource(flags, pod?.namespace)
   const ownNamespace = source.namespace === 'default' ? undefined : source.namespace
   const namespace = pod ? (pod.namespace ?? ownNamespace) : flags.namespace
   const { result, ...beside } = ask(source, 'why', {

@@ -13,7 +13,7 @@ describe('"Insufficient" is three troubles', () => {
   test.each([
     ['too-big', 'cpu', { cpu: 5 }, twoNodes({}, {}), 'most allocatable on one node is 4'],
     ['full', 'cpu', { cpu: 3 }, twoNodes({ cpu: 3 }, { cpu: 3 }), 'with 2 free of 8'],
-    ['fragmented', 'cpu', { cpu: 3 }, twoNodes({ cpu: 2 }, { cpu: 2 }), '4 is free in all'],
+    ['fragmented', 'cpu', { cpu: 3 }, twoNodes({ cpu: 2 }, { cpu: 2 }), 'with 4 free in all'],
     [
       'fragmented',
       'memory',
