@@ -15,12 +15,14 @@ async function runHere() {
   delete process.env.BERTH_LAUNCHED
   process.channel?.unref()
   nodeModule.enableCompileCache()
-  if (existsSync(new URL('electron', root)) && !existsSync(new URL('node_modules', root))) {
+  const inCheckout = existsSync(new URL('electron', root))
+  if (inCheckout && !existsSync(new URL('node_modules', root))) {
     console.error('This checkout is not set up yet. Run: npm run setup')
     process.exit(1)
   }
-  const source = new URL('electron/cli/main.ts', root)
-  await import((existsSync(source) ? source : new URL('out/main/cli.js', root)).href)
+  // The build starts sooner and takes less memory, but an edit must never go unseen.
+  const built = !inCheckout || (await import('../scripts/tools/build.js')).buildIsCurrent()
+  await import(new URL(built ? 'out/main/cli.js' : 'electron/cli/main.ts', root).href)
 }
 
 /** @returns {Promise<number>} */

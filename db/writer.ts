@@ -17,6 +17,8 @@ import type { Origin } from './tables/state.ts'
 
 /** A burst keeps the caller's timer from firing, and must not put more than this at risk. */
 const LONGEST_TRANSACTION_MS = 500
+/** Each commit rewrites the index pages that it touched, and a first list can be asked for again. */
+const LONGEST_FIRST_LIST_TRANSACTION_MS = 5000
 const MOST_OWED = 20_000
 
 /**
@@ -35,6 +37,7 @@ export class HistoryWriter {
   readonly #owed = new Map<string, (sql: Connection) => void>()
   #info: ClusterInfo | undefined
   #watching = false
+  #longestTransaction = LONGEST_FIRST_LIST_TRANSACTION_MS
   #begunAt = 0
   #heartbeatAt = -Infinity
 
@@ -100,6 +103,7 @@ export class HistoryWriter {
   /** Once the lists are whole: ends the open gap, or begins the recorded range. */
   startWatching(time: Time): void {
     this.#watching = true
+    this.#longestTransaction = LONGEST_TRANSACTION_MS
     this.#write((recording) => {
       startWatching(recording.sql, time)
       recording.reach(time)
@@ -197,7 +201,7 @@ export class HistoryWriter {
       if (!recording.pending) this.#begunAt = performance.now()
       recording.begin()
       write(recording)
-      if (performance.now() - this.#begunAt > LONGEST_TRANSACTION_MS) this.#commit()
+      if (performance.now() - this.#begunAt > this.#longestTransaction) this.#commit()
     })
   }
 

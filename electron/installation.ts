@@ -9,7 +9,8 @@ function folderWithManifest(folder: string): string {
 }
 
 export const installFolder = folderWithManifest(import.meta.dirname)
-export const runsFromSource = import.meta.filename.endsWith('.ts')
+export const inCheckout = existsSync(join(installFolder, 'electron'))
+const runsFromSource = import.meta.filename.endsWith('.ts')
 export const rendererFolder = join(installFolder, 'out', 'renderer')
 export const iconPath = join(installFolder, 'assets', 'icon.png')
 

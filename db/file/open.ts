@@ -88,7 +88,7 @@ export function openForWriting(file: string): Connection {
     // A killed process loses no commit. A power cut may lose the last ones, and damages nothing.
     database.pragma('synchronous = NORMAL')
     limitWal(database)
-    database.pragma('cache_size = -8000')
+    database.pragma('cache_size = -12000')
     database.pragma('temp_store = MEMORY')
     // So that a row that is replaced leaves `sizes`.
     database.pragma('recursive_triggers = ON')

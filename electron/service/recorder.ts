@@ -156,13 +156,14 @@ export class Recorder implements WatchSink {
 
   /** Commits what has come, and does a step of upkeep. */
   tick(now: Time): void {
-    if (this.isSynced && !this.gap) {
+    if (!this.isSynced) return
+    if (!this.gap) {
       if (this.live.journal?.retryIsDue(now)) this.#recordAgain(now)
       this.live.sampler.tick(this.live.snapshot, now, this.#settings.schedulerMetricsUrl)
     }
     const { journal } = this.live
     journal?.writer?.flush(now)
-    if (this.isSynced) journal?.prune(this.#settings.retention, now)
+    journal?.prune(this.#settings.retention, now)
   }
 
   close(): void {

@@ -9,6 +9,9 @@ const LONGEST_DELAY = 60_000
 const HEALTHY_AFTER = 300_000
 const STOP_ALLOWANCE = 10_000
 
+/** Nearly all of a watch's JSON dies young, and V8 would otherwise give it 200 MB a cluster. */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 }
+
 type RecordingThread = Thread<RecordingFunctions, RecordingListener>
 
 export interface SupervisedListener extends RecordingListener {
@@ -31,7 +34,11 @@ export class Supervisor {
     for (let delay = FIRST_DELAY; !signal.aborted; delay = Math.min(LONGEST_DELAY, delay * 2)) {
       const startedAt = Date.now()
       const workerData = options()
-      this.thread = new Thread(threadScript('recording-thread'), { workerData }, listener)
+      this.thread = new Thread(
+        threadScript('recording-thread'),
+        { workerData, resourceLimits: RESOURCE_LIMITS },
+        listener
+      )
       const reason = await this.thread.ended
       this.thread = undefined
       if (signal.aborted) return

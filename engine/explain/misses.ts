@@ -44,39 +44,39 @@ function foreignnessOf({ detail }: Failure): number {
 }
 
 export function shortagesOf({ failures }: NodeVerdict): readonly Shortage[] {
-  return failures.flatMap(({ detail }) => (detail.kind === 'resources' ? detail.shortages : []))
+  for (const { detail } of failures) if (detail.kind === 'resources') return detail.shortages
+  return []
 }
 
 /** The filters failed, plus the largest share of a request that is lacking, as a fraction. */
 function distanceOf(verdict: NodeVerdict): number {
-  const lacking = shortagesOf(verdict).map((each) => 1 - freeOf(each) / each.requested)
-  return verdict.failures.length + Math.max(0, ...lacking) / 2
+  let lacking = 0
+  for (const each of shortagesOf(verdict))
+    lacking = Math.max(lacking, 1 - freeOf(each) / each.requested)
+  return verdict.failures.length + lacking / 2
 }
 
-/** The nodes that do not fit: the intended ones first, each part nearest first. */
+/**
+ * The nodes that do not fit: the intended ones first, each part nearest first. It runs for every
+ * node of every row of the queue, so it makes one object a node and no arrays.
+ */
 export function missesOf(decision: Decision): Miss[] {
-  const measured = decision.nodes
-    .filter((verdict) => !verdict.feasible)
-    .map((verdict) => ({
-      verdict,
-      distance: distanceOf(verdict),
-      foreignness: verdict.failures.reduce(
-        (signs, failure) => signs | foreignnessOf(failure),
-        verdict.narrowedOut ? FOREIGN.narrowedOut : 0
-      )
-    }))
-  const least = measured.reduce(
-    (lowest, { foreignness }) => Math.min(lowest, foreignness),
-    decision.feasibleCount > 0 ? 0 : FOREIGN.narrowedOut - 1
+  const misses = []
+  let least = decision.feasibleCount > 0 ? 0 : FOREIGN.narrowedOut - 1
+  for (const verdict of decision.nodes) {
+    if (verdict.feasible) continue
+    let foreignness = verdict.narrowedOut ? FOREIGN.narrowedOut : 0
+    for (const failure of verdict.failures) foreignness |= foreignnessOf(failure)
+    least = Math.min(least, foreignness)
+    misses.push({ verdict, foreignness, distance: distanceOf(verdict), intended: false })
+  }
+  for (const miss of misses) miss.intended = miss.foreignness <= least
+  return misses.sort(
+    (a, b) =>
+      Number(b.intended) - Number(a.intended) ||
+      Number(a.verdict.narrowedOut) - Number(b.verdict.narrowedOut) ||
+      a.distance - b.distance
   )
-  return measured
-    .map((miss) => ({ ...miss, intended: miss.foreignness <= least }))
-    .sort(
-      (a, b) =>
-        Number(b.intended) - Number(a.intended) ||
-        Number(a.verdict.narrowedOut) - Number(b.verdict.narrowedOut) ||
-        a.distance - b.distance
-    )
 }
 
 function signatureOf({ plugin, reasons, detail }: Failure): string {

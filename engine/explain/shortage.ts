@@ -1,11 +1,11 @@
 // Tells apart three troubles that the scheduler's message calls by one name, "Insufficient".
 import type { NodeVerdict } from '../framework/index.ts'
 import { formatAmount } from '../resources/index.ts'
-import type { NodeInfo, Snapshot } from '../snapshot/snapshot.ts'
+import type { Snapshot } from '../snapshot/snapshot.ts'
 import { freeOf } from './describe.ts'
 import { shortagesOf } from './misses.ts'
 import type { Shortage } from './types.ts'
-import { amountText, byFrequency, listed, resourceName } from './words.ts'
+import { amountText, byFrequencyIn, listed, resourceName } from './words.ts'
 
 export interface Diagnosis {
   readonly shortage: Shortage
@@ -24,13 +24,14 @@ interface Supply {
   readonly largest: number
 }
 
-function supplyOf(resource: string, nodes: readonly [NodeVerdict, NodeInfo][]): Supply {
+function supplyOf(snapshot: Snapshot, resource: string, verdicts: readonly NodeVerdict[]): Supply {
   const supply = { resource, requested: 0, free: 0, allocatable: 0, mostFree: 0, largest: 0 }
-  for (const [verdict, info] of nodes) {
-    const allocatable = info.allocatable[resource] ?? 0
+  for (const verdict of verdicts) {
     // The failure's own figures include the room kept for nominated pods.
     const short = shortagesOf(verdict).find((each) => each.resource === resource)
-    const free = short ? freeOf(short) : allocatable - (info.requested[resource] ?? 0)
+    const info = short ? undefined : snapshot.nodeInfo(verdict.name)
+    const allocatable = short?.allocatable ?? info?.allocatable[resource] ?? 0
+    const free = short ? freeOf(short) : allocatable - (info?.requested[resource] ?? 0)
     supply.requested = short?.requested ?? supply.requested
     supply.free += free
     supply.allocatable += allocatable
@@ -77,13 +78,9 @@ export function diagnoseShortage(
   verdicts: readonly NodeVerdict[],
   scope: string
 ): Diagnosis | undefined {
-  const nodes = verdicts.flatMap((verdict): [NodeVerdict, NodeInfo][] => {
-    const info = snapshot.nodeInfo(verdict.name)
-    return info ? [[verdict, info]] : []
-  })
   const shortages = verdicts.map(shortagesOf)
-  const resources = byFrequency(shortages.flat().map(({ resource }) => resource))
-  const supplies = resources.map((resource) => supplyOf(resource, nodes))
+  const resources = byFrequencyIn(shortages, ({ resource }) => resource)
+  const supplies = resources.map((resource) => supplyOf(snapshot, resource, verdicts))
   const [main] = supplies
   if (!main) return undefined
   if (shortages.every((list) => list.some((each) => each.requested > each.allocatable))) {

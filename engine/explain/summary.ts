@@ -10,7 +10,7 @@ import { observe } from './observed.ts'
 import { diagnoseShortage } from './shortage.ts'
 import { standingBeforeQueue, standingOnNode } from './standing.ts'
 import type { Summary } from './types.ts'
-import { byFrequency, counted, listed, sentence } from './words.ts'
+import { byFrequencyIn, counted, listed, sentence } from './words.ts'
 
 const CAUSES = new Map([
   ['NodeUnschedulable', 'A cordon'],
@@ -27,7 +27,10 @@ const CAUSES = new Map([
 
 const NO_BLOCKER = { feasible: 0, plugin: null, shortage: null, resource: null }
 
-const pluginsOf = ({ verdict }: Miss): string[] => verdict.failures.map(({ plugin }) => plugin)
+function pluginsFailedBy(misses: readonly Miss[]): string[] {
+  const failures = misses.map(({ verdict }) => verdict.failures)
+  return byFrequencyIn(failures, ({ plugin }) => plugin)
+}
 
 /** Such as "all 3 nodes", or "2 of the 5 nodes it may use". */
 function scopeText(failing: number, pool: number, total: number): string {
@@ -39,14 +42,15 @@ function scopeText(failing: number, pool: number, total: number): string {
 
 function restText(rest: readonly Miss[]): string {
   if (rest.length === 0) return ''
-  const labels = byFrequency(rest.flatMap(pluginsOf)).map((each) => pluginLabel(each).toLowerCase())
+  const labels = pluginsFailedBy(rest).map((each) => pluginLabel(each).toLowerCase())
   return `; the ${rest.length === 1 ? 'other fails' : 'others fail'} on ${listed(labels)}`
 }
 
 function blockedSummary(snapshot: Snapshot, misses: readonly Miss[]): Summary {
   const pool = misses.filter((miss) => miss.intended)
-  const [plugin] = byFrequency(pool.flatMap(pluginsOf))
-  const fails = (miss: Miss): boolean => pluginsOf(miss).some((each) => each === plugin)
+  const [plugin] = pluginsFailedBy(pool)
+  const fails = ({ verdict }: Miss): boolean =>
+    verdict.failures.some((each) => each.plugin === plugin)
   const failing = pool.filter(fails).map((miss) => miss.verdict)
   const [nearest] = failing
   const failure = nearest?.failures.find((each) => each.plugin === plugin)

@@ -16,12 +16,17 @@ function newestSource() {
   return Math.max(...paths.map((path) => statSync(join(root, path)).mtimeMs))
 }
 
+/** @returns {boolean} */
+export function buildIsCurrent() {
+  return (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) > newestSource()
+}
+
 /**
  * Builds `out/` unless it is newer than every source. Call `setUp` first.
  * @returns {void}
  */
 export function buildApp() {
-  if ((statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) > newestSource()) return
+  if (buildIsCurrent()) return
   console.error('Building Berth')
   const build = spawnSync('electron-vite build --logLevel warn', {
     cwd: root,

@@ -1,5 +1,6 @@
 // npm run bench -- [--pods 150000] [--skip-kubectl] [explain sync window burst storage files ten-clusters idle-hour]
 import { parseArgs } from 'node:util'
+import { buildApp } from '../../scripts/tools/build.js'
 import { burst } from './burst.ts'
 import { idleHour, tenClusters } from './endurance.ts'
 import { explain, schedulerBaselines } from './explain.ts'
@@ -28,6 +29,7 @@ const size = { pods, nodes: Math.ceil(pods / PODS_A_NODE) }
 const chosen = (table) =>
   Object.keys(table).flatMap((name) => (names.includes(name) ? [table[name]] : []))
 
+buildApp()
 console.log('| Work | Berth | Baseline | Ratio |\n|---|---|---|---|')
 if (chosen(ON_THE_LARGE_CLUSTER).length > 0) {
   await using cluster = await loadedCluster({

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { setFlagsFromString } from 'node:v8'
 import { BerthError } from '../../../engine/errors.ts'
 import { checked } from '../../api/reply.ts'
 import { clusterSettings, preferences } from '../../api/settings.ts'
@@ -120,6 +121,8 @@ export async function record(flags: RecordFlags): Promise<void> {
   if (!flags.tlsCert !== !flags.tlsKey)
     throw new BerthError('usage', '--tls-cert and --tls-key go together.')
   const options = serviceOptions(flags)
+  // Left to itself, V8 lets each worker's heap grow to four times what is alive in it.
+  setFlagsFromString('--heap-growing-percent=25')
   const stopped = stopSignal()
   const service = new Service(options)
   logChanges(service)

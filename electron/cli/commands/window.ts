@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { listHistories } from '../../../db/index.ts'
 import { BerthError } from '../../../engine/errors.ts'
-import { installFolder, rendererFolder, runsFromSource, sampleFolder } from '../../installation.ts'
+import { installFolder, rendererFolder, inCheckout, sampleFolder } from '../../installation.ts'
 import { loadKubeconfig } from '../../kube/kubeconfig.ts'
 import type { SourceFlags } from '../flags.ts'
 import { tell } from '../print/answer.ts'
@@ -11,7 +11,7 @@ import { kubeconfigSource } from '../sources.ts'
 import { pending } from './questions.ts'
 
 async function summarizeInstead(flags: SourceFlags): Promise<void> {
-  const berth = runsFromSource ? 'npm start --' : 'berth'
+  const berth = inCheckout ? 'npm start --' : 'berth'
   tell('There is no display, so the window cannot open.')
   tell(`For the same views in a browser, run: ${berth} record --serve`)
   if (loadKubeconfig(kubeconfigSource(flags)).contexts.length > 0) {
