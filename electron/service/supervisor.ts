@@ -10,7 +10,7 @@ const HEALTHY_AFTER = 300_000
 const STOP_ALLOWANCE = 10_000
 
 /** Nearly all of a watch's JSON dies young, and V8 would otherwise give it 200 MB a cluster. */
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 }
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 24 }
 
 type RecordingThread = Thread<RecordingFunctions, RecordingListener>
 

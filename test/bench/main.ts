@@ -11,7 +11,7 @@ import { sync } from './sync.ts'
 import { windowUnderLoad } from './window.ts'
 
 const PODS_A_NODE = 30
-const ON_THE_LARGE_CLUSTER = { sync, window: windowUnderLoad, explain }
+const ON_THE_LARGE_CLUSTER = { window: windowUnderLoad, explain, sync }
 const ON_THEIR_OWN = { burst, storage, files, 'ten-clusters': tenClusters, 'idle-hour': idleHour }
 const KNOWN = Object.keys({ ...ON_THE_LARGE_CLUSTER, ...ON_THEIR_OWN })
 

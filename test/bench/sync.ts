@@ -87,8 +87,6 @@ export async function sync(cluster, size, scheduler, { skipKubectl }) {
   await recorder.stop()
 
   report('First sync, against curl', first, 's', download)
-  if (!skipKubectl)
-    report('First sync, against kubectl', first, 's', await seconds(() => kubectl(cluster)))
   report(
     'First rows',
     await timeToOverview(cluster, scratchFolder().path, ({ nodes, pods }) => nodes + pods > 0),
@@ -111,4 +109,7 @@ export async function sync(cluster, size, scheduler, { skipKubectl }) {
     's',
     first
   )
+  // Last, since its 8 GB leave little for anything else.
+  if (!skipKubectl)
+    report('First sync, against kubectl', first, 's', await seconds(() => kubectl(cluster)))
 }

@@ -40,7 +40,7 @@ export class Program {
     // An empty environment: no proxy, cloud or kubeconfig setting of the user's reaches the lab.
     const log = this.logFile ? openSync(this.logFile, 'a') : 'pipe'
     const child = spawn(this.#path, this.#flags, {
-      env: { GOGC: '200' },
+      env: { GOGC: '200', GOMEMLIMIT: '9GiB' },
       stdio: ['ignore', 'ignore', log]
     })
     this.#child = child

@@ -111,6 +111,15 @@ async function startServing(
   return serving
 }
 
+/** V8 lets a heap grow to four times what is alive in it. That speeds a first sync, and no more. */
+function keepHeapsTight(service: Service): void {
+  const unsubscribe = service.subscribe(() => {
+    if (![...service.fleet.contexts.watched.values()].some(({ status }) => status.synced)) return
+    setFlagsFromString('--heap-growing-percent=25')
+    unsubscribe()
+  })
+}
+
 function stopSignal(): Promise<string> {
   return new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve)
@@ -121,11 +130,10 @@ export async function record(flags: RecordFlags): Promise<void> {
   if (!flags.tlsCert !== !flags.tlsKey)
     throw new BerthError('usage', '--tls-cert and --tls-key go together.')
   const options = serviceOptions(flags)
-  // Left to itself, V8 lets each worker's heap grow to four times what is alive in it.
-  setFlagsFromString('--heap-growing-percent=25')
   const stopped = stopSignal()
   const service = new Service(options)
   logChanges(service)
+  keepHeapsTight(service)
   const retrying = setInterval(() => {
     for (const [cluster, { status }] of service.fleet.contexts.watched) {
       if (status.problem && !process.stdout.isTTY) void service.call('retry', { cluster })
