@@ -18,9 +18,8 @@
     /** Shaded, on an x axis of time. */
     gaps?: readonly Gap[]
     height?: number
-    chart?: Chart
   }
-  let { label, config, table, gaps = [], height = 200, chart = $bindable() }: Props = $props()
+  let { label, config, table, gaps = [], height = 200 }: Props = $props()
 
   let canvas = $state<HTMLCanvasElement>()
   let asTable = $state(false)
@@ -43,17 +42,8 @@
     Object.assign(Chart.defaults.plugins.legend.labels, { boxWidth: 18, boxHeight: 10 })
   }
 
-  $effect(() => {
-    if (!canvas) return
-    const palette = currentPalette()
-    const {
-      type,
-      data,
-      options = {},
-      plugins = []
-    } = config(palette) as unknown as ChartConfiguration
-    void gaps
-    applyTheme(palette)
+  function draw(target: HTMLCanvasElement, wanted: ChartConfiguration): void {
+    const { type, data, options = {}, plugins = [] } = wanted
     if (drawn) {
       // Series that the user hid through the legend stay hidden when the data is refreshed.
       const shown = drawn
@@ -63,13 +53,25 @@
       )
       Object.assign(drawn, { data, options }).update()
     } else {
-      chart = drawn = new Chart(canvas, {
+      drawn = new Chart(target, {
         type,
         data,
         options,
         plugins: [gapShading(() => gaps), ...plugins]
       })
     }
+  }
+
+  $effect(() => {
+    const target = canvas
+    if (!target) return
+    const palette = currentPalette()
+    const wanted = config(palette) as unknown as ChartConfiguration
+    void gaps
+    applyTheme(palette)
+    // In a task of its own, so that several charts and their page never make one long one.
+    const timer = setTimeout(() => draw(target, wanted))
+    return () => clearTimeout(timer)
   })
   onDestroy(() => drawn?.destroy())
 </script>

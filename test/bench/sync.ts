@@ -109,7 +109,11 @@ export async function sync(cluster, size, scheduler, { skipKubectl }) {
     's',
     first
   )
-  // Last, since its 8 GB leave little for anything else.
-  if (!skipKubectl)
-    report('First sync, against kubectl', first, 's', await seconds(() => kubectl(cluster)))
+  if (skipKubectl) return
+  // Last, since it takes more memory than all the rest, and may be killed for that.
+  let work = 'First sync, against kubectl'
+  const listing = () =>
+    kubectl(cluster).catch((error) => (work += ` (unfinished: ${error.message})`))
+  const taken = await seconds(listing)
+  report(work, first, 's', taken)
 }

@@ -23,7 +23,9 @@
   const filter = $derived(router.params.filter ?? '')
   const chosen = $derived(router.params.state)
   const offset = $derived(Math.max(0, Math.floor(Number(router.params.offset)) || 0))
-  const queue = query('queue', () => ({ filter, state: chosen, offset, limit: PAGE }))
+  const queue = query('queue', () => ({ filter, state: chosen, offset, limit: PAGE }), {
+    every: 200
+  })
   let unfolded = $state.raw<QueueRow>()
 
   /** Waits go on counting between answers, on the cluster's clock. */
