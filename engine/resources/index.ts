@@ -1,7 +1,7 @@
 export { addAmounts, amountOf, emptyAmounts, toAmounts, type Amounts } from './amounts.ts'
 export { isBytes, isExtendedResource, isHugePages, percentOf } from './amounts.ts'
 export { formatAmount, toQuantity } from './format.ts'
-export { NANOS_PER_UNIT, parseQuantity } from './quantity.ts'
+export { parseQuantity } from './quantity.ts'
 export { isSidecar, podLimits, podRequests, requestParts } from './requests.ts'
 export type { PodLike, RequestParts } from './requests.ts'
 export { balanceScoredRequests, fitScoredRequests, residentScoredRequests } from './scored.ts'

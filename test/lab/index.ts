@@ -1,4 +1,4 @@
-export { Api, ApiError, ignoring, keyOf, type Raw } from './api.ts'
+export { Api, ignoring, keyOf, type Raw } from './api.ts'
 export { startCluster, type Cluster } from './cluster.ts'
 export { endWithThisProcess, scratchFolder } from './janitor.ts'
 export { kubeconfigOf, writeKubeconfig } from './kubeconfig.ts'
