@@ -8,14 +8,14 @@ import { toolsFolder } from './tools/folder.js'
 import { setUp } from './tools/packages.js'
 
 /**
- * Where Electron cannot be downloaded, neither can the tools behind AppImage and deb.
+ * Where Electron cannot be downloaded, neither can the tools behind installers and archives.
  * @param {string} runtime
  * @param {string[]} given
  * @returns {string[]}
  */
 function offlineFlags(runtime, given) {
   const version = readFileSync(join(runtime, 'version'), 'utf8').trim()
-  const targets = given.includes('--dir') ? [] : ['--linux', 'tar.gz']
+  const targets = given.includes('--dir') ? [] : ['--dir']
   return [`-c.electronDist=${runtime}`, `-c.electronVersion=${version}`, ...targets]
 }
 
