@@ -155,7 +155,10 @@ export class HistoryWriter {
       recording.settle()
       more = dropSome(sql, log, limits, now) || shrinkSome(sql)
       this.#commit()
-      if (!more) foldWal(sql)
+      if (more) return
+      foldWal(sql)
+      // The cache would otherwise fill with pages that were needed once.
+      sql.database.pragma('shrink_memory')
     })
     return more && !this.#failure
   }

@@ -123,6 +123,15 @@ export class Cases {
     if (held.record && this.#ordinary.delete(key)) this.#recorded.set(key, folder)
   }
 
+  /** Lets go of the names whose cases gave no record and are all over. */
+  closeOrdinary(isOver: (incident: Incident) => boolean): void {
+    for (const [key, { cases }] of [...this.#ordinary]) {
+      if (!cases.every(({ incident }) => isOver(incident))) continue
+      this.#ordinary.delete(key)
+      for (const held of cases) this.#forget(held)
+    }
+  }
+
   onNode(node: string): Case[] {
     return [...(this.#byNode.get(node) ?? [])]
   }

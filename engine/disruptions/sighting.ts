@@ -8,7 +8,7 @@ export interface Sighting {
   /** False when the object is found as it is, so that only its own times tell when it changed. */
   readonly watched: boolean
   /** From the cluster's clock to Berth's. */
-  local(time: Time | undefined): Time | null
+  readonly local: (time: Time | undefined) => Time | null
 }
 
 export function sightingOf(change: Change, snapshot: Snapshot): Sighting {

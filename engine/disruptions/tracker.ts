@@ -14,6 +14,10 @@ import { eventEvidence, factsOf, nodeNamedBy, podDeletedIn, podEvidence } from '
 import type { Disruption, Evidence } from './record.ts'
 import { lookingBack, sightingOf, type Sighting } from './sighting.ts'
 
+/** Those who write Events queue them for up to a minute, and then retry for two. */
+const LATEST_EVENT_MILLIS = 180_000
+const CLOSE_EVERY_MILLIS = 10_000
+
 /** Turns a cluster's changes into disruption records: one for each incident, however it is told. */
 export class DisruptionTracker {
   readonly #stored: StoredDisruptions | undefined
@@ -22,6 +26,7 @@ export class DisruptionTracker {
   readonly #nodesRemovedAt = new QuickLRU<string, Time>({ maxSize: MOST_OPEN })
   #unwatchedSince: Time | undefined
   #clockOffset = 0
+  #closedAt = -Infinity
 
   constructor(stored?: StoredDisruptions) {
     this.#stored = stored
@@ -51,6 +56,7 @@ export class DisruptionTracker {
       this.#work.owners.note(object, before as Workload | undefined, deleted, seen.now)
     } else if (object.kind === 'Event' && !deleted) {
       changed = this.#onEvent(object, seen)
+      if (seen.watched) this.#closePlainDeletions(object, seen)
     } else if (object.kind === 'PodDisruptionBudget' && !deleted) {
       changed = this.#onBudget(object, before as PodDisruptionBudget | undefined, seen)
     }
@@ -161,6 +167,20 @@ export class DisruptionTracker {
     )
     if (!held.incident.node) update(held, { node: nodeNamedBy(event, seen.snapshot) ?? null })
     return [held]
+  }
+
+  /**
+   * A deletion is held in case an Event explains it. The wait is timed by the Events that have
+   * come, so it lasts as long as their watch is behind.
+   */
+  #closePlainDeletions(latest: ClusterEvent, { now, snapshot, local }: Sighting): void {
+    if (Math.abs(now - this.#closedAt) < CLOSE_EVERY_MILLIS) return
+    this.#closedAt = now
+    const toldUntil = Math.min(now, local(latest.lastAt) ?? -Infinity) - LATEST_EVENT_MILLIS
+    this.#cases.closeOrdinary(({ uid, ending, noticedAt }) => {
+      const lastSeenAt = ending?.goneAt ?? ending?.vanished?.to ?? noticedAt
+      return lastSeenAt < toldUntil && !snapshot.byUid('Pod', uid ?? '')
+    })
   }
 
   /** The Eviction API lists each pod that it lets go in its budget's status. */

@@ -301,6 +301,41 @@ describe('times', () => {
   })
 })
 
+describe('a plain deletion is held until its Events must have come', () => {
+  const unrelated = (seconds: number) => event(running('other'), 'Pulled', 'Pulled', seconds)
+  const deleted = () => new Feed(OLD).put(n1, web).at(5).put(deleting(web, 5)).remove(web)
+  /** Only a held case still knows the pod itself. */
+  const knowsThePod = (feed: Feed) => feed.put(preempted).records.map(({ facts }) => !!facts)
+
+  test('for three minutes', () => {
+    expect(knowsThePod(deleted().at(180).put(unrelated(180)))).toEqual([true])
+  })
+
+  test('and no longer, after which the Event alone gives the record', () => {
+    const feed = deleted().at(190).put(unrelated(190))
+    expect(knowsThePod(feed)).toEqual([false])
+    expect(feed.causes).toEqual(['preemption'])
+  })
+
+  test('for as long as the watch of Events is behind', () => {
+    expect(knowsThePod(deleted().at(3600).put(unrelated(4)))).toEqual([true])
+  })
+
+  test('through a list of Events, which comes in no order of time', () => {
+    expect(knowsThePod(deleted().at(3600).list(unrelated(3599)))).toEqual([true])
+  })
+
+  test("whatever an Event's own clock says", () => {
+    expect(knowsThePod(deleted().at(20).put(unrelated(3600)))).toEqual([true])
+  })
+
+  test('for as long as the pod takes to go', () => {
+    const feed = new Feed(OLD).put(n1, web).at(5).put(deleting(web, 5))
+    feed.at(900).put(unrelated(900)).remove(deleting(web, 5))
+    expect(feed.put(preempted).records).toMatchObject([{ ending: { watched: true } }])
+  })
+})
+
 test('open cases are bounded, in the index by node too', () => {
   const cases = new Cases(undefined)
   for (let i = 0; i < 5 * MOST_OPEN; i++) {
