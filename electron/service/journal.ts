@@ -1,13 +1,16 @@
 import { historyFile, HistoryWriter } from '../../db/index.ts'
+import type { Findings } from '../../engine/disruptions/index.ts'
 import { messageOf } from '../../engine/errors.ts'
 import type { Time } from '../../engine/model/index.ts'
 
 import type { Preferences } from '../api/index.ts'
+import { storeFindings } from './findings.ts'
 
 const DAY = 86_400_000
 const RETRY_EVERY = 10_000
 const PRUNE_EVERY = 10_000
 const PRUNING_A_TICK = 60
+const MOST_HELD_BACK = 20_000
 
 /** A cluster's history file from the writing side. While it cannot be written, watching goes on. */
 export class Journal {
@@ -16,6 +19,8 @@ export class Journal {
   readonly #dataDir: string
   readonly #context: string
   readonly #identity: string | undefined
+  /** Found while the file could not be opened. No later list would show them again. */
+  readonly #heldBack: Findings[] = []
   #openFailure: string | undefined
   #retryAt = 0
   #pruneAt = 0
@@ -35,10 +40,17 @@ export class Journal {
         clusterId: this.#identity
       })
       this.#openFailure = undefined
+      for (const found of this.#heldBack.splice(0)) this.store(found)
     } catch (error) {
       this.#openFailure = messageOf(error)
     }
     return this.writer !== undefined
+  }
+
+  store(found: Findings): void {
+    if (this.writer) return storeFindings(this.writer, found)
+    const matters = found.records.length + found.retracted.length > 0
+    if (matters && this.#heldBack.length < MOST_HELD_BACK) this.#heldBack.push(found)
   }
 
   /** Why nothing is being recorded. */

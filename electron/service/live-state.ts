@@ -4,7 +4,7 @@ import type { Blindspot, Change, ClusterObject, PodUsage } from '../../engine/mo
 import { Snapshot } from '../../engine/snapshot/snapshot.ts'
 import { sameObject } from '../../engine/trim/index.ts'
 import type { Scope } from '../kube/sink.ts'
-import { storeFindings } from './findings.ts'
+
 import type { Journal } from './journal.ts'
 import { QueueSampler } from './queue-sampler.ts'
 
@@ -69,9 +69,8 @@ export class LiveState {
     const change = this.#changeOf(object, deleted, listed)
     const found = this.tracker.observe(change, previous, snapshot)
     this.sampler.waits.observe(change, previous)
-    const writer = this.journal?.writer
-    writer?.record(change)
-    if (writer) storeFindings(writer, found)
+    this.journal?.writer?.record(change)
+    this.journal?.store(found)
   }
 
   /** Makes a scope hold exactly these objects. */
@@ -95,6 +94,6 @@ export class LiveState {
 
   noteUsage(usage: readonly PodUsage[]): void {
     const found = this.tracker.noteUsage(usage, this.snapshot)
-    if (this.journal?.writer) storeFindings(this.journal.writer, found)
+    this.journal?.store(found)
   }
 }
