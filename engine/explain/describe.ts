@@ -33,6 +33,10 @@ function largestHolders(node: NodeInfo, resource: string): { pod: string; amount
     .map(({ pod, amount }) => ({ pod: podKey(pod), amount }))
 }
 
+/** Older releases hold even a request of 0 against an overcommitted node. */
+export const NO_REQUEST_PASSES =
+  'this release places no pod with requests on a node with overcommitted'
+
 function describeShortage(shortage: Shortage, node: NodeInfo | undefined): Part {
   const { resource, requested, allocatable, used } = shortage
   if (resource === 'pods') return { text: `needs a pod slot, ${used} of ${allocatable} are taken` }
@@ -40,13 +44,17 @@ function describeShortage(shortage: Shortage, node: NodeInfo | undefined): Part 
   const blurred = formatAmount(resource, requested) === formatAmount(resource, freeOf(shortage))
   const show = (amount: number): string => (blurred ? toQuantity : formatAmount)(resource, amount)
   const needs = `needs ${show(requested)} ${resourceName(resource)}`
-  if (allocatable === 0) return { text: `${needs}, the node has none` }
+  if (allocatable === 0 && requested > 0) return { text: `${needs}, the node has none` }
   if (requested > allocatable) {
     return { text: `${needs}, more than the node's ${show(allocatable)} allocatable` }
   }
   const holders = node ? largestHolders(node, resource) : []
   const held = holders.map(({ pod, amount }) => `${pod} holds ${formatAmount(resource, amount)}`)
-  const free = `${needs}, ${show(freeOf(shortage))} free of ${formatAmount(resource, allocatable)}`
+  const of = `of ${formatAmount(resource, allocatable)}`
+  const free =
+    requested === 0
+      ? `${NO_REQUEST_PASSES} ${resourceName(resource)}: ${formatAmount(resource, used)} requested ${of}`
+      : `${needs}, ${show(freeOf(shortage))} free ${of}`
   return {
     text: held.length > 0 ? `${free}; ${held.join(', ')}` : free,
     pods: holders.map(({ pod }) => pod)

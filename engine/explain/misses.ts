@@ -51,32 +51,80 @@ export function shortagesOf({ failures }: NodeVerdict): readonly Shortage[] {
 /** The filters failed, plus the largest share of a request that is lacking, as a fraction. */
 function distanceOf(verdict: NodeVerdict): number {
   let lacking = 0
-  for (const each of shortagesOf(verdict))
-    lacking = Math.max(lacking, 1 - freeOf(each) / each.requested)
+  for (const each of shortagesOf(verdict)) {
+    // Older releases refuse even a request of 0, on an overcommitted node.
+    if (each.requested > 0) lacking = Math.max(lacking, 1 - freeOf(each) / each.requested)
+  }
   return verdict.failures.length + lacking / 2
 }
 
-/**
- * The nodes that do not fit: the intended ones first, each part nearest first. It runs for every
- * node of every row of the queue, so it makes one object a node and no arrays.
- */
-export function missesOf(decision: Decision): Miss[] {
-  const misses = []
-  let least = decision.feasibleCount > 0 ? 0 : FOREIGN.narrowedOut - 1
-  for (const verdict of decision.nodes) {
+function foreignnessOfNode({ narrowedOut, failures }: NodeVerdict): number {
+  let foreignness = narrowedOut ? FOREIGN.narrowedOut : 0
+  for (const failure of failures) foreignness |= foreignnessOf(failure)
+  return foreignness
+}
+
+/** The nodes that do not fit although the pod was meant for them, in order of name. */
+export function intendedNodes({ nodes, feasibleCount }: Decision): NodeVerdict[] {
+  let intended: NodeVerdict[] = []
+  let least = feasibleCount > 0 ? 0 : FOREIGN.narrowedOut - 1
+  for (const verdict of nodes) {
     if (verdict.feasible) continue
-    let foreignness = verdict.narrowedOut ? FOREIGN.narrowedOut : 0
-    for (const failure of verdict.failures) foreignness |= foreignnessOf(failure)
-    least = Math.min(least, foreignness)
-    misses.push({ verdict, foreignness, distance: distanceOf(verdict), intended: false })
+    const foreignness = foreignnessOfNode(verdict)
+    if (foreignness < least) [least, intended] = [foreignness, []]
+    if (foreignness === least) intended.push(verdict)
   }
-  for (const miss of misses) miss.intended = miss.foreignness <= least
-  return misses.sort(
-    (a, b) =>
-      Number(b.intended) - Number(a.intended) ||
-      Number(a.verdict.narrowedOut) - Number(b.verdict.narrowedOut) ||
-      a.distance - b.distance
-  )
+  return intended
+}
+
+export function nearestOf(verdicts: readonly NodeVerdict[]): NodeVerdict | undefined {
+  let nearest: NodeVerdict | undefined
+  let least = Infinity
+  for (const verdict of verdicts) {
+    const distance = distanceOf(verdict)
+    if (distance < least) [least, nearest] = [distance, verdict]
+  }
+  return nearest
+}
+
+/**
+ * The keys of what the nodes fail on, commonest first, and else in the order of their nearest
+ * nodes. It runs for every row of the queue, so it sorts the keys and not the nodes.
+ */
+export function commonestIn<Item>(
+  verdicts: readonly NodeVerdict[],
+  itemsOf: (verdict: NodeVerdict) => readonly Item[],
+  keyOf: (item: Item) => string
+): string[] {
+  const tallies = new Map<string, { count: number; distance: number; place: number }>()
+  let place = 0
+  for (const verdict of verdicts) {
+    const distance = distanceOf(verdict)
+    for (const item of itemsOf(verdict)) {
+      const key = keyOf(item)
+      const tally = tallies.get(key)
+      place++
+      if (tally && tally.distance <= distance) tally.count++
+      else tallies.set(key, { count: (tally?.count ?? 0) + 1, distance, place })
+    }
+  }
+  return [...tallies]
+    .sort(([, a], [, b]) => b.count - a.count || a.distance - b.distance || a.place - b.place)
+    .map(([key]) => key)
+}
+
+/** The nodes that do not fit: the intended ones first, each part nearest first. */
+export function missesOf(decision: Decision): Miss[] {
+  const intended = new Set(intendedNodes(decision))
+  return decision.nodes
+    .filter(({ feasible }) => !feasible)
+    .map((verdict) => ({ verdict, intended: intended.has(verdict), distance: distanceOf(verdict) }))
+    .sort(
+      (a, b) =>
+        Number(b.intended) - Number(a.intended) ||
+        Number(a.verdict.narrowedOut) - Number(b.verdict.narrowedOut) ||
+        a.distance - b.distance
+    )
 }
 
 function signatureOf({ plugin, reasons, detail }: Failure): string {

@@ -2,10 +2,10 @@
 import type { NodeVerdict } from '../framework/index.ts'
 import { formatAmount } from '../resources/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
-import { freeOf } from './describe.ts'
-import { shortagesOf } from './misses.ts'
+import { freeOf, NO_REQUEST_PASSES } from './describe.ts'
+import { commonestIn, shortagesOf } from './misses.ts'
 import type { Shortage } from './types.ts'
-import { amountText, byFrequencyIn, listed, resourceName } from './words.ts'
+import { amountText, listed, resourceName } from './words.ts'
 
 export interface Diagnosis {
   readonly shortage: Shortage
@@ -43,6 +43,10 @@ function supplyOf(snapshot: Snapshot, resource: string, verdicts: readonly NodeV
 
 const wanted = (supply: Supply): string => amountText(supply.resource, supply.requested)
 
+function isTooSmall(verdict: NodeVerdict): boolean {
+  return shortagesOf(verdict).some((each) => each.requested > each.allocatable)
+}
+
 function tooBig(supplies: readonly Supply[], main: Supply, scope: string): Diagnosis {
   const over = supplies.find(({ requested, largest }) => requested > largest)
   const { resource } = over ?? main
@@ -54,13 +58,20 @@ function tooBig(supplies: readonly Supply[], main: Supply, scope: string): Diagn
   return { shortage: 'too-big', resource, text: `Too big for ${scope}: ${lack}` }
 }
 
+function lackOfRoom(supply: Supply): string {
+  const { resource, requested, free, allocatable } = supply
+  if (resource === 'pods') return `all ${allocatable} pod slots are taken`
+  if (requested === 0) return `${NO_REQUEST_PASSES} ${resourceName(resource)}`
+  return `it requests ${wanted(supply)}, with ${formatAmount(resource, free)} free of ${formatAmount(resource, allocatable)}`
+}
+
 function full(supply: Supply, scope: string): Diagnosis {
-  const { resource, free, allocatable } = supply
-  const lack =
-    resource === 'pods'
-      ? `all ${allocatable} pod slots are taken`
-      : `it requests ${wanted(supply)}, with ${formatAmount(resource, free)} free of ${formatAmount(resource, allocatable)}`
-  return { shortage: 'full', resource, text: `Full, with no room on ${scope}: ${lack}` }
+  const { resource } = supply
+  return {
+    shortage: 'full',
+    resource,
+    text: `Full, with no room on ${scope}: ${lackOfRoom(supply)}`
+  }
 }
 
 function fragmented(supplies: readonly Supply[], main: Supply, scope: string): Diagnosis {
@@ -78,14 +89,13 @@ export function diagnoseShortage(
   verdicts: readonly NodeVerdict[],
   scope: string
 ): Diagnosis | undefined {
-  const shortages = verdicts.map(shortagesOf)
-  const resources = byFrequencyIn(shortages, ({ resource }) => resource)
+  const resources = commonestIn(verdicts, shortagesOf, ({ resource }) => resource)
   const supplies = resources.map((resource) => supplyOf(snapshot, resource, verdicts))
   const [main] = supplies
   if (!main) return undefined
-  if (shortages.every((list) => list.some((each) => each.requested > each.allocatable))) {
+  if (verdicts.every(isTooSmall)) {
     return tooBig(supplies, main, scope)
   }
-  const exhausted = supplies.find(({ free, requested }) => free < requested)
+  const exhausted = supplies.find(({ free, requested }) => free < requested || free === 0)
   return exhausted ? full(exhausted, scope) : fragmented(supplies, main, scope)
 }

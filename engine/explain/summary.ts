@@ -1,16 +1,16 @@
 // The one-sentence answer. It needs the filters only, so it is cheap enough for every queue row.
-import { filterNodes, type Decision } from '../framework/index.ts'
+import { filterNodes, type Decision, type Failure, type NodeVerdict } from '../framework/index.ts'
 import type { ParsedMessage } from '../messages/index.ts'
 import type { Pod } from '../model/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
 import { describeFailure } from './describe.ts'
 import { pluginLabel } from './labels.ts'
-import { missesOf, type Miss } from './misses.ts'
+import { commonestIn, intendedNodes, nearestOf } from './misses.ts'
 import { observe } from './observed.ts'
 import { diagnoseShortage } from './shortage.ts'
 import { standingBeforeQueue, standingOnNode } from './standing.ts'
 import type { Summary } from './types.ts'
-import { byFrequencyIn, counted, listed, sentence } from './words.ts'
+import { counted, listed, sentence } from './words.ts'
 
 const CAUSES = new Map([
   ['NodeUnschedulable', 'A cordon'],
@@ -27,9 +27,12 @@ const CAUSES = new Map([
 
 const NO_BLOCKER = { feasible: 0, plugin: null, shortage: null, resource: null }
 
-function pluginsFailedBy(misses: readonly Miss[]): string[] {
-  const failures = misses.map(({ verdict }) => verdict.failures)
-  return byFrequencyIn(failures, ({ plugin }) => plugin)
+function pluginsFailedBy(verdicts: readonly NodeVerdict[]): string[] {
+  return commonestIn(
+    verdicts,
+    ({ failures }) => failures,
+    ({ plugin }) => plugin
+  )
 }
 
 /** Such as "all 3 nodes", or "2 of the 5 nodes it may use". */
@@ -40,25 +43,25 @@ function scopeText(failing: number, pool: number, total: number): string {
   return `${pool === 2 ? 'both nodes' : `all ${counted(pool, 'node')}`}${limit}`
 }
 
-function restText(rest: readonly Miss[]): string {
-  if (rest.length === 0) return ''
+function restText(rest: readonly NodeVerdict[]): string {
   const labels = pluginsFailedBy(rest).map((each) => pluginLabel(each).toLowerCase())
   return `; the ${rest.length === 1 ? 'other fails' : 'others fail'} on ${listed(labels)}`
 }
 
-function blockedSummary(snapshot: Snapshot, misses: readonly Miss[]): Summary {
-  const pool = misses.filter((miss) => miss.intended)
+function blockedSummary(snapshot: Snapshot, decision: Decision): Summary {
+  const { nodes } = decision
+  const pool = intendedNodes(decision)
   const [plugin] = pluginsFailedBy(pool)
-  const fails = ({ verdict }: Miss): boolean =>
-    verdict.failures.some((each) => each.plugin === plugin)
-  const failing = pool.filter(fails).map((miss) => miss.verdict)
-  const [nearest] = failing
-  const failure = nearest?.failures.find((each) => each.plugin === plugin)
+  const isBlocker = (failure: Failure): boolean => failure.plugin === plugin
+  const fails = ({ failures }: NodeVerdict): boolean => failures.some(isBlocker)
+  const failing = pool.filter(fails)
+  const nearest = nearestOf(failing)
+  const failure = nearest?.failures.find(isBlocker)
   if (!nearest || !failure) {
     return { ...NO_BLOCKER, headline: 'None of the nodes that it names exists.' }
   }
-  const rest = restText(pool.filter((miss) => !fails(miss)))
-  const scope = scopeText(failing.length, pool.length, misses.length)
+  const rest = failing.length < pool.length ? restText(pool.filter((each) => !fails(each))) : ''
+  const scope = scopeText(failing.length, pool.length, nodes.length)
   const base = { ...NO_BLOCKER, plugin: failure.plugin }
   const diagnosis =
     failure.detail.kind === 'resources' ? diagnoseShortage(snapshot, failing, scope) : undefined
@@ -66,7 +69,7 @@ function blockedSummary(snapshot: Snapshot, misses: readonly Miss[]): Summary {
     const { shortage, resource, text } = diagnosis
     return { ...base, shortage, resource, headline: `${text}${rest}.` }
   }
-  const all = misses.every(fails) ? scopeText(misses.length, misses.length, misses.length) : scope
+  const all = nodes.every(fails) ? scopeText(nodes.length, nodes.length, nodes.length) : scope
   const cause = CAUSES.get(failure.plugin) ?? failure.plugin
   const { text } = describeFailure(failure, snapshot.nodeInfo(nearest.name))
   return { ...base, headline: `${cause} rules out ${all} (${nearest.name}: ${text})${rest}.` }
@@ -102,7 +105,7 @@ export function summarizeDecision(snapshot: Snapshot, decision: Decision): Summa
     const headline = `No node is tried, because ${describeFailure(rejection).text}.`
     return { ...NO_BLOCKER, plugin: rejection.plugin, headline }
   }
-  return blockedSummary(snapshot, missesOf(decision))
+  return blockedSummary(snapshot, decision)
 }
 
 export function summarize(snapshot: Snapshot, pod: Pod): Summary {

@@ -42,20 +42,7 @@ export function podLink(key: string): ObjectLink {
 
 /** The distinct values, commonest first; equally common ones keep their order. */
 export function byFrequency<T>(values: readonly T[]): T[] {
-  return byFrequencyIn([values], (value) => value)
-}
-
-/** The same for the keys of many lists' items, without the cost of joining the lists. */
-export function byFrequencyIn<T, Key>(
-  lists: readonly (readonly T[])[],
-  keyOf: (item: T) => Key
-): Key[] {
-  const counts = new Map<Key, number>()
-  for (const list of lists) {
-    for (const item of list) {
-      const key = keyOf(item)
-      counts.set(key, (counts.get(key) ?? 0) + 1)
-    }
-  }
+  const counts = new Map<T, number>()
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1)
   return [...counts].sort((a, b) => b[1] - a[1]).map(([value]) => value)
 }

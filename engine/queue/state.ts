@@ -2,6 +2,7 @@ import { filterNodes } from '../framework/index.ts'
 import { conditionOf, isFinished, podKey } from '../model/index.ts'
 import type { Pod, Time } from '../model/index.ts'
 import type { Snapshot } from '../snapshot/snapshot.ts'
+import type { KeysOf } from '../snapshot/table.ts'
 import { isOurs } from './scheduler.ts'
 
 export type QueueState =
@@ -63,6 +64,8 @@ function isWaiting(pod: Pod): boolean {
   return pod.phase === 'Pending' || !pod.nodeName
 }
 
+const byWaiting: KeysOf<Pod, true> = (pod) => (isWaiting(pod) ? [true] : [])
+
 function queueOrder({ pod: a }: Waiting, { pod: b }: Waiting): number {
   return (
     Number(a.nodeName !== undefined) - Number(b.nodeName !== undefined) ||
@@ -74,11 +77,11 @@ function queueOrder({ pod: a }: Waiting, { pod: b }: Waiting): number {
 
 /** Pending pods by priority and then age, with those that have a node last. */
 export function waitingPods(snapshot: Snapshot, clusterNow: Time): Waiting[] {
-  const waiting: Waiting[] = []
-  for (const pod of snapshot.all('Pod')) {
-    if (isWaiting(pod)) waiting.push({ pod, state: stateOf(snapshot, pod, clusterNow) })
-  }
-  return waiting.sort(queueOrder)
+  return snapshot
+    .namespacesWith('Pod')
+    .flatMap((namespace) => [...(snapshot.grouped('Pod', byWaiting, namespace).get(true) ?? [])])
+    .map((pod) => ({ pod, state: stateOf(snapshot, pod, clusterNow) }))
+    .sort(queueOrder)
 }
 
 export function describePending({ pod, state }: Waiting): PendingPod {

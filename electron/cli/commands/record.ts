@@ -3,12 +3,14 @@ import { setFlagsFromString } from 'node:v8'
 import { BerthError } from '../../../engine/errors.ts'
 import { checked } from '../../api/reply.ts'
 import { clusterSettings, preferences } from '../../api/settings.ts'
-import { decodeText } from '../input.ts'
+
 import { dataFolder } from '../../installation.ts'
 import { loadKubeconfig, type KubeconfigSource } from '../../kube/kubeconfig.ts'
 import type { Serving } from '../../server/serve.ts'
 import { readSchedulerConfig } from '../../service/scheduler-config.ts'
 import { Service, type ServiceOptions } from '../../service/service.ts'
+import { decodeText } from '../input.ts'
+import { kubeconfigSource } from '../sources.ts'
 import { log, logChanges } from './record-log.ts'
 
 export interface RecordFlags {
@@ -57,7 +59,7 @@ function given<T extends object>(values: T): Partial<T> {
 }
 
 function serviceOptions(flags: RecordFlags): ServiceOptions {
-  const source = { path: flags.kubeconfig, env: { ...process.env } }
+  const source = kubeconfigSource(flags)
   const schedulerConfig =
     flags.schedulerConfig && decodeText(readFileSync(flags.schedulerConfig), flags.schedulerConfig)
   if (schedulerConfig !== undefined)

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { compareNode, studyPod, whyItemOf } from '../../../engine/explain/index.ts'
+import { compareNode, explanationOf, studyPod, whyItemOf } from '../../../engine/explain/index.ts'
 import { summarize } from '../../../engine/explain/summary.ts'
 import { CONTROL_PLANE_TAINT } from '../../lab/manifests.ts'
 import { node, pod, snapshotOf } from '../../support/builders.ts'
@@ -32,6 +32,19 @@ describe('"Insufficient" is three troubles', () => {
       resource
     })
   })
+})
+
+test('a request of 0 that an old scheduler refuses is blamed on the overcommitted resource', () => {
+  const objects = [node('a', { memory: '1Gi' }), holding('a', { memory: '2Gi' })]
+  const snapshot = snapshotOf(objects, { version: 'v1.23.6' })
+  const why = 'this release places no pod with requests on a node with overcommitted memory'
+  expect(summarize(snapshot, pod('p', { cpu: 1 }))).toMatchObject({
+    headline: `Full, with no room on the only node: ${why}.`,
+    resource: 'memory',
+    shortage: 'full'
+  })
+  const { grid } = explanationOf(studyPod({ snapshot, pod: pod('p', { cpu: 1 }) }))
+  expect(grid.rows[0].failures[0].text).toBe(`${why}: 2Gi requested of 1Gi; default/on-a holds 2Gi`)
 })
 
 test('a node is described with its numbers and its holders', () => {
