@@ -23,16 +23,28 @@ export type IdentityColumns = [Packed, Packed, Packed | null, string, string | n
 /** For `objects o LEFT JOIN objects s ON s.id = o.subject`. */
 export const IDENTITY_COLUMNS = 'o.uid, o.name, s.uid, coalesce(s.namespace, o.namespace), s.name'
 
-const UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}$/
 const EVENT_SUFFIX = /^\.[0-9a-f]{16}$/
-
-export function packUid(uid: string): Packed {
-  return UUID.test(uid) ? Buffer.from(uid.replaceAll('-', ''), 'hex') : uid
-}
 
 const DIGITS = [...Buffer.from('0123456789abcdef')]
 const DIGIT_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34]
 const uuidCodes = [...Buffer.alloc(36, '-')]
+
+const DIGIT_VALUES = Int8Array.from({ length: 128 }, (_, code) => DIGITS.indexOf(code))
+const DASH_PLACES = [8, 13, 18, 23]
+
+/** Only a UUID in lower case comes back from its bytes as it was. */
+export function packUid(uid: string): Packed {
+  if (uid.length !== 36 || DASH_PLACES.some((place) => uid[place] !== '-')) return uid
+  const bytes = Buffer.allocUnsafe(16)
+  for (let i = 0; i < 16; i++) {
+    const place = DIGIT_PLACES[i] as number
+    const high = DIGIT_VALUES[uid.charCodeAt(place)] ?? -1
+    const low = DIGIT_VALUES[uid.charCodeAt(place + 1)] ?? -1
+    if (high < 0 || low < 0) return uid
+    bytes[i] = (high << 4) | low
+  }
+  return bytes
+}
 
 /** Spelled in one piece: a string joined from slices takes several times the memory. */
 export function unpackUid(packed: Packed): string {

@@ -1,20 +1,26 @@
 import type { Change, ClusterObject, Kind, Time } from '../../engine/model/index.ts'
 import { Encoder } from '../codec/encoder.ts'
 import { unpackUid, type Packed } from '../codec/identity.ts'
+import { Recent } from '../codec/recent.ts'
 import type { Connection } from '../file/connection.ts'
 import { readState } from '../tables/state.ts'
 import { aliveAt, checkpointIsDue, writeCheckpoint } from './alive.ts'
 import { LARGEST_DISORDER_MS, timeOf } from './clock.ts'
 import { DictionaryWriter } from './dictionary.ts'
 import {
+  beginEvent,
   beginObject,
   continueObject,
   forgetObjects,
   hasVersions,
   isNewName,
-  nameHolder
+  nameHolder,
+  rowOfVersion,
+  type ObjectRow
 } from './objects.ts'
 import { BATCH, Versions } from './versions.ts'
+
+const MOST_ROWS = 20_000
 
 /** Appends changes to the log and drops them from its start, inside the caller's transaction. */
 export class LogWriter {
@@ -22,8 +28,10 @@ export class LogWriter {
   readonly #sql: Connection
   readonly #dictionary: DictionaryWriter
   readonly #encoder: Encoder
-  /** Each live object's version, by kind and uid: all that the writer remembers of an object. */
+  /** Each live object's version, by kind and uid. */
   readonly #alive = new Map<string, Map<string, number>>()
+  /** By live version. An object that has just changed is soon changed again, or named by an Event. */
+  readonly #rows = new Recent<number, ObjectRow>(MOST_ROWS, () => 1)
   #aliveCount = 0
   #sequence: number
   #time: Time
@@ -62,11 +70,9 @@ export class LogWriter {
   /** Stores a change under a sequence of the caller's, which is higher than any before. */
   append(change: Change, sequence: number, time: Time, newName = false): void {
     const { object, deleted } = change
-    const live = this.liveVersion(object)
-    const { id, identity, previous } =
-      live === undefined
-        ? beginObject(this.#sql, object, sequence, newName)
-        : continueObject(this.#sql, object, sequence, live)
+    const row = this.#advanceRow(object, sequence, newName)
+    const { id, identity, previous } = row
+    if (!deleted && !change.listed && object.kind !== 'Event') this.#rows.set(sequence, row)
     this.#sql.run(
       'INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?)',
       sequence,
@@ -126,6 +132,24 @@ export class LogWriter {
   settle(): void {
     this.#dictionary.settle()
     this.#sql.run('UPDATE state SET sequence = ?', this.#sequence)
+  }
+
+  #advanceRow(object: ClusterObject, sequence: number, newName: boolean): ObjectRow {
+    const live = this.liveVersion(object)
+    if (live !== undefined) {
+      const stored = this.#rows.get(live) ?? rowOfVersion(this.#sql, live)
+      this.#rows.delete(live)
+      return continueObject(this.#sql, object, sequence, live, stored)
+    }
+    if (object.kind !== 'Event') return beginObject(this.#sql, object, sequence, newName)
+    const { kind, uid = '' } = object.regarding
+    const subject = this.#alive.get(kind)?.get(uid)
+    return beginEvent(
+      this.#sql,
+      object,
+      sequence,
+      subject === undefined ? undefined : this.#rows.get(subject)
+    )
   }
 
   #next(change: Change, newName = false): void {

@@ -12,6 +12,7 @@ export interface ObjectRow {
   readonly identity: Identity
   /** The version before the one being written. */
   readonly previous: number | null
+  readonly keys: Keys
 }
 
 type Key = number | null
@@ -69,20 +70,32 @@ function subjectId(sql: Connection, kind: string, subject: Names, freeId: number
   return freeId
 }
 
-function beginEvent(sql: Connection, event: ClusterEvent, sequence: number): ObjectRow {
+/** `likelySubject` is the row of what has the subject's kind and uid, where that is at hand. */
+export function beginEvent(
+  sql: Connection,
+  event: ClusterEvent,
+  sequence: number,
+  likelySubject: ObjectRow | undefined
+): ObjectRow {
   const id = lastIdAt(sequence)
   const { uid, name } = storable(event)
   const subject = storable(event.regarding)
+  const keys = keysOf(event)
+  const named = likelySubject?.identity.subject
+  const known =
+    named?.name === subject.name && named.namespace === subject.namespace
+      ? likelySubject
+      : undefined
   sql.run(
     'INSERT INTO objects (id, name, uid, last, subject, related) VALUES (?, ?, ?, ?, ?, ?)',
     id,
     packEventName(name, subject.name),
     packUid(uid),
     sequence,
-    subjectId(sql, event.regarding.kind, subject, id - 1),
-    keysOf(event)[2]
+    known?.id ?? subjectId(sql, event.regarding.kind, subject, id - 1),
+    keys[2]
   )
-  return { id, identity: { uid, name, subject }, previous: null }
+  return { id, identity: { uid, name, subject }, previous: null, keys }
 }
 
 /** Most new objects have a name that was never seen, which rules out every other look-up. */
@@ -94,14 +107,14 @@ export function isNewName(sql: Connection, { kind, namespace, name }: ClusterObj
 /** Makes `sequence` the last version of an object that is not alive. */
 export function beginObject(
   sql: Connection,
-  object: ClusterObject,
+  object: Exclude<ClusterObject, ClusterEvent>,
   sequence: number,
   newName: boolean
 ): ObjectRow {
-  if (object.kind === 'Event') return beginEvent(sql, object, sequence)
   const subject = storable(object)
   const { uid, namespace, name } = subject
-  const [owner, node] = keysOf(object)
+  const keys = keysOf(object)
+  const [owner, node] = keys
   const known = newName ? undefined : findNamed(sql, object.kind, subject)
   const [id, previous] = known ?? [lastIdAt(sequence), null]
   if (known) {
@@ -115,7 +128,15 @@ export function beginObject(
       ...[id, object.kind, namespace, name, packUid(uid), sequence, sequence, owner, node]
     )
   }
-  return { id, identity: { uid, name, subject }, previous }
+  return { id, identity: { uid, name, subject }, previous, keys }
+}
+
+type StoredRow = Omit<ObjectRow, 'previous'>
+
+export function rowOfVersion(sql: Connection, sequence: number): StoredRow {
+  const row = sql.row<[...IdentityColumns, id: number, ...Keys]>(BY_VERSION, sequence)
+  if (!row) throw malformed('a live version is missing')
+  return { id: row[5], identity: unpackIdentity(row), keys: [row[6], row[7], row[8]] }
 }
 
 /** Makes `sequence` the last version of the object that is alive as `previous`. */
@@ -123,14 +144,12 @@ export function continueObject(
   sql: Connection,
   object: ClusterObject,
   sequence: number,
-  previous: number
+  previous: number,
+  { id, identity, keys: stored }: StoredRow
 ): ObjectRow {
-  const row = sql.row<[...IdentityColumns, id: number, ...Keys]>(BY_VERSION, previous)
-  if (!row) throw malformed('a live version is missing')
-  const id = row[5]
   // A key stays when its field goes, so that an orphaned pod is still found under its owner.
-  const keys = keysOf(object).map((key, i) => key ?? row[6 + i])
-  if (keys.every((key, i) => key === row[6 + i])) {
+  const keys = keysOf(object).map((key, i) => key ?? stored[i]) as Keys
+  if (keys.every((key, i) => key === stored[i])) {
     sql.run('UPDATE objects SET last = ? WHERE id = ?', sequence, id)
   } else {
     sql.run(
@@ -138,7 +157,7 @@ export function continueObject(
       ...[sequence, ...keys, id]
     )
   }
-  return { id, identity: unpackIdentity(row), previous }
+  return { id, identity, previous, keys }
 }
 
 /** The live version of whatever holds an object's name. It is among the name's latest holders. */

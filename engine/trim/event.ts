@@ -36,9 +36,16 @@ export function trimEvent({ raw, meta, annotations }: Parts): ClusterEvent | und
     time(raw.eventTime) ??
     time(raw.firstTimestamp ?? raw.deprecatedFirstTimestamp) ??
     meta.createdAt
+  // A spread of `meta` would make each Event slower to build and larger.
   return {
     kind: 'Event',
-    ...meta,
+    uid: meta.uid,
+    name: meta.name,
+    namespace: meta.namespace,
+    resourceVersion: meta.resourceVersion,
+    createdAt: meta.createdAt,
+    deletionAt: meta.deletionAt,
+    labels: meta.labels,
     regarding,
     related: objectRef(raw.related),
     type: scalar(raw.type),

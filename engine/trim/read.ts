@@ -44,21 +44,30 @@ export function flag(raw: unknown): true | undefined {
 
 const MICROSECONDS = /\.\d{3}(\d{3})/
 
-export function time(raw: unknown): Time | undefined {
-  if (typeof raw !== 'string') return undefined
+function parseTime(raw: string): Time | undefined {
   const millis = Date.parse(raw)
   if (Number.isNaN(millis)) return undefined
   const micros = raw.length > 24 ? MICROSECONDS.exec(raw)?.[1] : undefined
   return micros ? millis + Number(micros) / 1000 : millis
 }
 
+// An object's times are mostly one and the same.
+let lastText = ''
+let lastTime: Time | undefined
+
+export function time(raw: unknown): Time | undefined {
+  if (typeof raw !== 'string') return undefined
+  if (raw !== lastText) lastTime = parseTime((lastText = raw))
+  return lastTime
+}
+
 /** A map of strings; undefined when empty. */
 export function stringMap(raw: unknown): Labels | undefined {
   if (!isRecord(raw)) return undefined
-  const entries = Object.entries(raw)
-  if (entries.length === 0) return undefined
-  if (entries.every(([, value]) => typeof value === 'string')) return raw as Labels
-  return Object.fromEntries(entries.map(([key, value]) => [key, scalar(value)]))
+  const values = Object.values(raw)
+  if (values.length === 0) return undefined
+  if (values.every((value) => typeof value === 'string')) return raw as Labels
+  return Object.fromEntries(Object.entries(raw).map(([key, value]) => [key, scalar(value)]))
 }
 
 /** The items that `item` accepts. */

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { setFlagsFromString } from 'node:v8'
+
 import { BerthError } from '../../../engine/errors.ts'
 import { checked } from '../../api/reply.ts'
 import { clusterSettings, preferences } from '../../api/settings.ts'
@@ -7,6 +7,7 @@ import { clusterSettings, preferences } from '../../api/settings.ts'
 import { dataFolder } from '../../installation.ts'
 import { loadKubeconfig, type KubeconfigSource } from '../../kube/kubeconfig.ts'
 import type { Serving } from '../../server/serve.ts'
+import { keepHeapsTight } from '../../service/heaps.ts'
 import { readSchedulerConfig } from '../../service/scheduler-config.ts'
 import { Service, type ServiceOptions } from '../../service/service.ts'
 import { decodeText } from '../input.ts'
@@ -113,15 +114,6 @@ async function startServing(
   return serving
 }
 
-/** V8 lets a heap grow to four times what is alive in it. That speeds a first sync, and no more. */
-function keepHeapsTight(service: Service): void {
-  const unsubscribe = service.subscribe(() => {
-    if (![...service.fleet.contexts.watched.values()].some(({ status }) => status.synced)) return
-    setFlagsFromString('--heap-growing-percent=25')
-    unsubscribe()
-  })
-}
-
 function stopSignal(): Promise<string> {
   return new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve)
@@ -135,7 +127,7 @@ export async function record(flags: RecordFlags): Promise<void> {
   const stopped = stopSignal()
   const service = new Service(options)
   logChanges(service)
-  keepHeapsTight(service)
+  keepHeapsTight(service.fleet.contexts.watched)
   const retrying = setInterval(() => {
     for (const [cluster, { status }] of service.fleet.contexts.watched) {
       if (status.problem && !process.stdout.isTTY) void service.call('retry', { cluster })
