@@ -1,25 +1,39 @@
-// Left alone, V8 lets each worker's heap grow to four times what is alive in it, and seldom
-// compacts it. That speeds a first sync or a burst, and otherwise makes memory creep.
+// Left alone, V8 lets a heap grow to four times what is alive in it, and seldom compacts it. That
+// speeds a first sync, a burst or a large question, and otherwise only makes memory creep.
 import { setFlagsFromString } from 'node:v8'
-import type { WatchedCluster } from './watched-cluster.ts'
+import { Worker, type WorkerOptions } from 'node:worker_threads'
 
 const TIGHT = ['--heap-growing-percent=25', '--optimize-for-size']
 const LOOSE = ['--heap-growing-percent=0', '--no-optimize-for-size']
-const LOOK_EVERY = 2000
-const BURST_CHANGES_A_SECOND = 2000
+const LOOK_EVERY = 250
+/** A worker is busy once it has worked for this share of the time, over two looks. */
+const BUSY_SHARE = 0.5
+const CALM_AFTER = 3000
 
-/** Saves memory while no cluster is busy. V8's flags hold for the whole process. */
-export function keepHeapsTight(watched: ReadonlyMap<string, WatchedCluster>): void {
-  const counted = new WeakMap<WatchedCluster, number>()
-  const isBusy = (cluster: WatchedCluster): boolean => {
-    const changes = cluster.figures?.changes ?? 0
-    const rate = ((changes - (counted.get(cluster) ?? 0)) * 1000) / LOOK_EVERY
-    counted.set(cluster, changes)
-    return cluster.status.state === 'syncing' || rate > BURST_CHANGES_A_SECOND
+let busyAt = -Infinity
+let flags = LOOSE
+
+/** V8's flags hold for the whole process, so its heaps are tight only while no worker is busy. */
+function setFlags(busy: boolean): void {
+  const now = performance.now()
+  if (busy) busyAt = now
+  const wanted = now - busyAt < CALM_AFTER ? LOOSE : TIGHT
+  if (wanted !== flags) for (const flag of (flags = wanted)) setFlagsFromString(flag)
+}
+
+export function startWorker(script: string, options: WorkerOptions): Worker {
+  // First, since a heap is sized as it is made.
+  setFlags(true)
+  const worker = new Worker(script, options)
+  const { eventLoopUtilization } = worker.performance
+  let [older, old] = [eventLoopUtilization(), eventLoopUtilization()]
+  const look = (): void => {
+    const latest = eventLoopUtilization()
+    setFlags(eventLoopUtilization(latest, older).utilization > BUSY_SHARE)
+    older = old
+    old = latest
   }
-  let flags = LOOSE
-  setInterval(() => {
-    const wanted = [...watched.values()].map(isBusy).includes(true) ? LOOSE : TIGHT
-    if (wanted !== flags) for (const flag of (flags = wanted)) setFlagsFromString(flag)
-  }, LOOK_EVERY).unref()
+  const looking = setInterval(look, LOOK_EVERY).unref()
+  worker.once('exit', () => clearInterval(looking))
+  return worker
 }

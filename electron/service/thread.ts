@@ -1,6 +1,7 @@
-import { parentPort, Worker, type MessagePort, type WorkerOptions } from 'node:worker_threads'
+import { parentPort, type MessagePort, type Worker, type WorkerOptions } from 'node:worker_threads'
 import { createBirpc, type BirpcReturn } from 'birpc'
 import { BerthError, messageOf } from '../../engine/errors.ts'
+import { startWorker } from './heaps.ts'
 
 function connect<Remote extends object, Local extends object>(
   port: Worker | MessagePort,
@@ -21,8 +22,9 @@ export class Thread<Remote extends object, Local extends object = object> {
   readonly #worker: Worker
 
   constructor(script: string, options: WorkerOptions, local: Local) {
-    this.#worker = new Worker(script, options)
+    this.#worker = startWorker(script, options)
     this.remote = connect(this.#worker, local)
+
     let reason = 'it was stopped'
     this.#worker.on('error', (error) => (reason = messageOf(error)))
     this.ended = new Promise((resolve) => {

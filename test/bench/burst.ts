@@ -7,13 +7,14 @@ import { scratchFolder, waitFor } from '../lab/index.ts'
 import * as manifests from '../lab/manifests.ts'
 import { startRecorder } from '../support/berth.ts'
 import { loadedCluster } from './load.ts'
-import { report, timed } from './measure.ts'
+import { median, report, timed } from './measure.ts'
 import { nodeName, template } from './objects.ts'
 import { startRelay } from './relay.ts'
 
 const WORKLOADS = 20
 const REPLICAS = 100
 const REPLAYED_CHANGES = 200_000
+const REPLAYS = 5
 const UID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g
 
 /** Whole lives of pods, as fast as the real controllers and scheduler make them. */
@@ -105,6 +106,29 @@ async function recording(relay, context, dataDir, work) {
   return statSync(file).size
 }
 
+const marker = (name) => manifests.pod(name, { spec: { schedulerName: 'none' } })
+
+/** Changes a second, until the last of them is committed. */
+async function replayRate(relay, history, batches) {
+  const last = { kind: 'Pod', namespace: 'default', name: 'end' }
+  const taken = await timed(async () => {
+    for (const { resource, bytes } of batches) await relay.inject(resource, bytes)
+    for (const resource of ['events', 'pods']) {
+      const metadata = {
+        namespace: 'default',
+        name: 'end',
+        uid: randomUUID(),
+        resourceVersion: '1'
+      }
+      const object = { ...marker('end'), metadata, involvedObject: last }
+      await relay.inject(resource, `${JSON.stringify({ type: 'ADDED', object })}\n`)
+    }
+    await catchUp(history, 'end')
+    await waitFor('the events', () => history.eventsAbout(last).length > 0, { intervalMs: 10 })
+  })
+  return (batches.reduce((sum, { count }) => sum + count, 0) / taken) * 1000
+}
+
 export async function burst() {
   const schedulerConfig = { clientConnection: { qps: 2000, burst: 2000 } }
   await using cluster = await loadedCluster({ nodes: 200, pods: 400, keep: false, schedulerConfig })
@@ -114,7 +138,6 @@ export async function burst() {
   const relay = await startRelay(cluster)
   const dataDir = scratchFolder().path
   const record = (work) => recording(relay, cluster.context, dataDir, work)
-  const marker = (name) => manifests.pod(name, { spec: { schedulerName: 'none' } })
 
   const emptySize = await record((history) => heartbeats(cluster, history))
   relay.seen.length = 0
@@ -137,35 +160,14 @@ export async function burst() {
 
   cluster.kubelet.stop()
   await Promise.all([cluster.scheduler.stop(), cluster.controllerManager.stop()])
-  const batches = repeated(relay.seen)
-  await record(async (history) => {
-    const taken = await timed(async () => {
-      for (const { resource, bytes } of batches) await relay.inject(resource, bytes)
-      for (const resource of ['events', 'pods']) {
-        const object = {
-          ...marker('end'),
-          involvedObject: { kind: 'Pod', namespace: 'default', name: 'end' }
-        }
-        object.metadata = {
-          namespace: 'default',
-          name: 'end',
-          uid: randomUUID(),
-          resourceVersion: '1'
-        }
-        await relay.inject(resource, `${JSON.stringify({ type: 'ADDED', object })}\n`)
-      }
-      await catchUp(history, 'end')
-      await waitFor(
-        'the events',
-        () => history.eventsAbout({ kind: 'Pod', namespace: 'default', name: 'end' }).length > 0,
-        { intervalMs: 10 }
-      )
+  const rates = []
+  for (let run = 0; run < REPLAYS; run++) {
+    const batches = repeated(relay.seen)
+    await recording(relay, cluster.context, scratchFolder().path, async (history) => {
+      rates.push(await replayRate(relay, history, batches))
     })
-    report(
-      'That stream, replayed',
-      (batches.reduce((sum, { count }) => sum + count, 0) / taken) * 1000,
-      'changes/s'
-    )
-  })
+  }
+  report('That stream, replayed: median', median(rates), 'changes/s')
+  report('That stream, replayed: slowest', Math.min(...rates), 'changes/s')
   relay.stop()
 }

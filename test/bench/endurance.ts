@@ -2,20 +2,25 @@
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { listHistories } from '../../db/index.ts'
+import { SettingsStore } from '../../electron/service/settings-store.ts'
 import { scratchFolder, writeKubeconfig } from '../lab/index.ts'
 import * as manifests from '../lab/manifests.ts'
+import { launchApp } from '../support/app.ts'
 import { servedAt, startRecorder } from '../support/berth.ts'
 import { loadedCluster } from './load.ts'
 import { median, metric, report, resident } from './measure.ts'
 import { template } from './objects.ts'
 
 const MINUTE = 60_000
+const MINUTES = 20
 const CAP_GB = 0.01
 const PODS_A_SECOND = 15
 const PODS_ALIVE = 100
 
+/** Gives the number of pods created. */
 async function churnUntil(cluster, end) {
-  for (let number = 0; Date.now() < end;) {
+  let number = 0
+  while (Date.now() < end) {
     const pace = sleep(1000)
     for (const last = number + PODS_A_SECOND; number < last; number++) {
       const { metadata, spec } = template(number % 30)
@@ -24,10 +29,34 @@ async function churnUntil(cluster, end) {
     }
     await pace
   }
+  return number
+}
+
+async function inRecorder({ kubeconfig, dataDir, contexts }) {
+  const args = ['--keep-gb', String(CAP_GB)]
+  const recorder = await startRecorder({ kubeconfig, dataDir, contexts, args })
+  return { memory: async () => resident(recorder.child.pid), stop: recorder.stop }
+}
+
+/** All of the app's processes, with the overview of every cluster on screen. */
+async function inWindow({ kubeconfig, dataDir, contexts }) {
+  const preferences = { retention: { days: 30, gigabytes: CAP_GB } }
+  new SettingsStore(dataDir).update({ watched: contexts, preferences })
+  const { electron, page, close } = await launchApp({ kubeconfig, dataDir })
+  await page
+    .getByRole('navigation', { name: 'Clusters' })
+    .getByText(/^\s*Connected/)
+    .nth(contexts.length - 1)
+    .waitFor()
+  const memory = async () => {
+    const processes = await electron.evaluate(({ app }) => app.getAppMetrics())
+    return processes.reduce((sum, { pid }) => sum + resident(pid), 0)
+  }
+  return { memory, stop: close }
 }
 
 /** Ten contexts of one control plane: Berth does the work of ten, and the machine runs one. */
-export async function tenClusters() {
+async function tenClustersIn(name, start) {
   // Events expire within the run, as they do in an hour, or the cluster itself would keep growing.
   const flags = { apiServer: ['--event-ttl=1m'] }
   await using cluster = await loadedCluster({ nodes: 200, pods: 5000, keep: false, flags })
@@ -39,46 +68,46 @@ export async function tenClusters() {
     contexts.map((context) => ({ ...cluster, context }))
   )
   const dataDir = scratchFolder().path
-  const recorder = await startRecorder({
-    kubeconfig,
-    dataDir,
-    contexts,
-    args: ['--keep-gb', String(CAP_GB)]
-  })
+  const berth = await start({ kubeconfig, dataDir, contexts })
   const startedAt = Date.now()
+  const minute = () => (Date.now() - startedAt) / MINUTE
+  const churn = churnUntil(cluster, startedAt + MINUTES * MINUTE)
   const samples = []
-  const sampling = setInterval(() => {
+  for (; minute() < MINUTES; await sleep(5000)) {
     const disk = Math.max(...listHistories(dataDir).map(({ bytes }) => bytes)) / 1e6
-    samples.push({
-      minute: (Date.now() - startedAt) / MINUTE,
-      memory: resident(recorder.child.pid),
-      disk
-    })
-  }, 5000)
-  await churnUntil(cluster, startedAt + 20 * MINUTE)
-  clearInterval(sampling)
-  await recorder.stop()
+    samples.push({ minute: minute(), memory: await berth.memory(), disk })
+  }
+  const created = await churn
+  await berth.stop()
 
-  const memory = (from, to) =>
-    median(samples.filter(({ minute }) => minute >= from && minute < to).map((each) => each.memory))
-  report(
-    'Ten clusters: memory in minutes 15 to 20, against the first 5',
-    memory(15, 20),
-    'MB',
-    memory(0, 5)
-  )
-  report(
-    'Ten clusters: the largest history at any time, against its cap',
-    Math.max(...samples.map(({ disk }) => disk)),
-    'MB',
-    CAP_GB * 1000
-  )
-  report(
-    'Ten clusters: minutes pruned from a history',
-    (listHistories(dataDir)[0].range.from - startedAt) / MINUTE,
+  const tell = (work, ...figures) => report(`Ten clusters in ${name}: ${work}`, ...figures)
+  const memoryFrom = (from) =>
+    median(
+      samples.filter(({ minute }) => minute >= from && minute < from + 5).map((each) => each.memory)
+    )
+  for (const from of [5, 10, 15]) {
+    tell(
+      `memory in minutes ${from} to ${from + 5}, against the first 5`,
+      memoryFrom(from),
+      'MB',
+      memoryFrom(0)
+    )
+  }
+  const largest = Math.max(...samples.map(({ disk }) => disk))
+  tell('the largest history at any time, against its cap', largest, 'MB', CAP_GB * 1000)
+  // Memory that stays flat proves nothing unless the work was done.
+  const ranges = listHistories(dataDir).map(({ range }) => range)
+  tell('pods created and deleted', created / MINUTES / 60, 'a second')
+  tell(
+    'the fewest changes that one recorded',
+    Math.min(...ranges.map(({ lastSequence }) => lastSequence)),
     ''
   )
+  tell('minutes pruned from one', (ranges[0].from - startedAt) / MINUTE, '')
 }
+
+export const tenClusters = () => tenClustersIn('the recorder', inRecorder)
+export const tenClustersInWindow = () => tenClustersIn('the window', inWindow)
 
 export async function idleHour() {
   await using cluster = await loadedCluster({ nodes: 20, pods: 200, keep: false })

@@ -1,8 +1,8 @@
-// npm run bench -- [--pods 150000] [--skip-kubectl] [explain sync window burst storage files ten-clusters idle-hour]
+// npm run bench -- [--pods 150000] [--skip-kubectl] [PART...]
 import { parseArgs } from 'node:util'
 import { buildApp } from '../../scripts/tools/build.js'
 import { burst } from './burst.ts'
-import { idleHour, tenClusters } from './endurance.ts'
+import { idleHour, tenClusters, tenClustersInWindow } from './endurance.ts'
 import { explain, schedulerBaselines } from './explain.ts'
 import { files } from './files.ts'
 import { loadedCluster } from './load.ts'
@@ -12,7 +12,14 @@ import { windowUnderLoad } from './window.ts'
 
 const PODS_A_NODE = 30
 const ON_THE_LARGE_CLUSTER = { window: windowUnderLoad, explain, sync }
-const ON_THEIR_OWN = { burst, storage, files, 'ten-clusters': tenClusters, 'idle-hour': idleHour }
+const ON_THEIR_OWN = {
+  burst,
+  storage,
+  files,
+  'ten-clusters': tenClusters,
+  'ten-in-window': tenClustersInWindow,
+  'idle-hour': idleHour
+}
 const KNOWN = Object.keys({ ...ON_THE_LARGE_CLUSTER, ...ON_THEIR_OWN })
 
 const { values, positionals } = parseArgs({

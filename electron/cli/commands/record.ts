@@ -7,7 +7,6 @@ import { clusterSettings, preferences } from '../../api/settings.ts'
 import { dataFolder } from '../../installation.ts'
 import { loadKubeconfig, type KubeconfigSource } from '../../kube/kubeconfig.ts'
 import type { Serving } from '../../server/serve.ts'
-import { keepHeapsTight } from '../../service/heaps.ts'
 import { readSchedulerConfig } from '../../service/scheduler-config.ts'
 import { Service, type ServiceOptions } from '../../service/service.ts'
 import { decodeText } from '../input.ts'
@@ -127,7 +126,7 @@ export async function record(flags: RecordFlags): Promise<void> {
   const stopped = stopSignal()
   const service = new Service(options)
   logChanges(service)
-  keepHeapsTight(service.fleet.contexts.watched)
+
   const retrying = setInterval(() => {
     for (const [cluster, { status }] of service.fleet.contexts.watched) {
       if (status.problem && !process.stdout.isTTY) void service.call('retry', { cluster })
