@@ -70,6 +70,30 @@ test('any object comes back exactly, whatever fields it has', async () => {
   )
 })
 
+test.each([
+  ['g for a digit', UID.replace('f9', 'g9')],
+  ['a dash out of place', UID.replace('d-4', '-d4')],
+  ['a letter beyond ASCII', UID.replace('b', '\u0162')]
+])('a uid with %s is not taken for a UUID', (_, uid) => {
+  const writer = openWriter(':memory:')
+  const pod = { kind: 'Pod', uid, name: 'a', namespace: 'b' }
+  expect(writer.reader.objectsAt(writer.record(change(pod, START)))).toEqual([pod])
+})
+
+test("an Event that gives a live pod's uid keeps its own names for it", () => {
+  const writer = openWriter(':memory:')
+  const pod = { kind: 'Pod', uid: UID, name: 'web', namespace: 'shop' }
+  const events = [{}, { name: 'other' }, { namespace: 'other' }].map((differing, i) => ({
+    kind: 'Event',
+    uid: `event-${i}`,
+    name: `event-${i}`,
+    namespace: 'shop',
+    regarding: { ...pod, ...differing }
+  }))
+  for (const each of [pod, ...events]) writer.record(change(each, START))
+  expect(writer.reader.objectsAt(writer.sequence)).toEqual([pod, ...events])
+})
+
 test('a value nested deeper than a template comes back too', () => {
   const writer = openWriter(':memory:')
   const future = JSON.parse(`${'{"a":['.repeat(20)}1${']}'.repeat(20)}`)
