@@ -22,6 +22,7 @@
     $props()
 
   const HEADINGS_HEIGHT = 32
+  const FIRST_ROWS = 10
   const id = $props.id()
   let grid = $state<HTMLElement>()
   let list = $state<VirtualizerHandle>()
@@ -36,6 +37,10 @@
         )
   )
   const tracks = $derived(columns.map((column) => column.width ?? 'minmax(90px, 1fr)').join(' '))
+
+  // The list learns its height in a frame. Making its first rows before that halves a long task.
+  let scrolled = $state(false)
+  const firstRows = $derived(scrolled ? [] : [...rows.slice(0, FIRST_ROWS).keys()])
 
   export function focus(): void {
     grid?.focus()
@@ -77,6 +82,7 @@
   }
 
   function onscroll(offset: number): void {
+    scrolled = true
     if (list && offset + 2 * list.getViewportSize() >= list.getScrollSize()) onend?.()
   }
 
@@ -123,7 +129,7 @@
     getKey={key}
     itemSize={rowHeight}
     startMargin={HEADINGS_HEIGHT}
-    keepMounted={[cursor]}
+    keepMounted={[cursor, ...firstRows]}
     {onscroll}
   >
     {#snippet children(row, index)}
