@@ -5,12 +5,12 @@ import type { Time } from '../../engine/model/index.ts'
 
 import type { Preferences } from '../api/index.ts'
 import { storeFindings } from './findings.ts'
+import { HeldBack } from './held-back.ts'
 
 const DAY = 86_400_000
 const RETRY_EVERY = 10_000
 const PRUNE_EVERY = 10_000
 const PRUNING_A_TICK = 60
-const MOST_HELD_BACK = 20_000
 
 /** A cluster's history file from the writing side. While it cannot be written, watching goes on. */
 export class Journal {
@@ -19,8 +19,7 @@ export class Journal {
   readonly #dataDir: string
   readonly #context: string
   readonly #identity: string | undefined
-  /** Found while the file could not be opened. No later list would show them again. */
-  readonly #heldBack: Findings[] = []
+  readonly #heldBack = new HeldBack()
   #openFailure: string | undefined
   #retryAt = 0
   #pruneAt = 0
@@ -40,7 +39,7 @@ export class Journal {
         clusterId: this.#identity
       })
       this.#openFailure = undefined
-      for (const found of this.#heldBack.splice(0)) this.store(found)
+      this.#heldBack.moveTo(this.writer)
     } catch (error) {
       this.#openFailure = messageOf(error)
     }
@@ -48,9 +47,8 @@ export class Journal {
   }
 
   store(found: Findings): void {
-    if (this.writer) return storeFindings(this.writer, found)
-    const matters = found.records.length + found.retracted.length > 0
-    if (matters && this.#heldBack.length < MOST_HELD_BACK) this.#heldBack.push(found)
+    if (this.writer) storeFindings(this.writer, found)
+    else this.#heldBack.add(found)
   }
 
   /** Why nothing is being recorded. */

@@ -10,7 +10,7 @@ import type { Sighting } from './sighting.ts'
 const RESOLUTION_MILLIS = 1000
 const AFTERWORD_MILLIS = 3000
 /** Evidence about one name within this time is one incident, where no pod tells otherwise. */
-const SAME_INCIDENT_MILLIS = 300_000
+export const SAME_INCIDENT_MILLIS = 300_000
 
 export function newIncident(
   pod: PodName,
