@@ -6,6 +6,7 @@ import { addEvidence, Cases, MOST_OPEN, update } from './cases.ts'
 import type { Case, StoredDisruptions } from './cases.ts'
 import { Casework, type Findings } from './casework.ts'
 import { caseMentioned, knownCaseOf, newIncident, type Mention } from './identity.ts'
+import { hasClaim } from './judge.ts'
 import { tellsOfNode } from './node-evidence.ts'
 import { stateSamples } from './node-states.ts'
 import { newOomKills, oomRecord } from './oom.ts'
@@ -177,7 +178,10 @@ export class DisruptionTracker {
     if (Math.abs(now - this.#closedAt) < CLOSE_EVERY_MILLIS) return
     this.#closedAt = now
     const toldUntil = Math.min(now, local(latest.lastAt) ?? -Infinity) - LATEST_EVENT_MILLIS
-    this.#cases.closeOrdinary(({ uid, ending, noticedAt }) => {
+    this.#cases.closeOrdinary((incident) => {
+      // A claim that was disproved would be believed if its Event came again.
+      if (hasClaim(incident)) return false
+      const { uid, ending, noticedAt } = incident
       const lastSeenAt = ending?.goneAt ?? ending?.vanished?.to ?? noticedAt
       return lastSeenAt < toldUntil && !snapshot.byUid('Pod', uid ?? '')
     })

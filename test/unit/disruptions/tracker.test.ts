@@ -329,6 +329,13 @@ describe('a plain deletion is held until its Events must have come', () => {
     expect(knowsThePod(deleted().at(20).put(unrelated(3600)))).toEqual([true])
   })
 
+  test('and for good once it has disproved an Event, which may come again', () => {
+    const late = { ...preempted, firstAt: at(40), lastAt: at(40) }
+    const feed = new Feed(OLD).put(n1, web).at(5).put(deleting(web, 5))
+    feed.at(40).put(late).remove(deleting(web, 5)).at(400).put(unrelated(400))
+    expect(feed.put({ ...late, count: 2 }).causes).toEqual([])
+  })
+
   test('for as long as the pod takes to go', () => {
     const feed = new Feed(OLD).put(n1, web).at(5).put(deleting(web, 5))
     feed.at(900).put(unrelated(900)).remove(deleting(web, 5))
