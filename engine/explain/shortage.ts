@@ -5,7 +5,7 @@ import type { Snapshot } from '../snapshot/snapshot.ts'
 import { freeOf, NO_REQUEST_PASSES } from './describe.ts'
 import { commonestIn, shortagesOf } from './misses.ts'
 import type { Shortage } from './types.ts'
-import { amountText, listed, resourceName } from './words.ts'
+import { amountText, counted, listed, resourceName } from './words.ts'
 
 export interface Diagnosis {
   readonly shortage: Shortage
@@ -58,20 +58,24 @@ function tooBig(supplies: readonly Supply[], main: Supply, scope: string): Diagn
   return { shortage: 'too-big', resource, text: `Too big for ${scope}: ${lack}` }
 }
 
-function lackOfRoom(supply: Supply): string {
-  const { resource, requested, free, allocatable } = supply
-  if (resource === 'pods') return `all ${allocatable} pod slots are taken`
-  if (requested === 0) return `${NO_REQUEST_PASSES} ${resourceName(resource)}`
-  return `it requests ${wanted(supply)}, with ${formatAmount(resource, free)} free of ${formatAmount(resource, allocatable)}`
+function full(supply: Supply, scope: string): Diagnosis {
+  const { resource, free, allocatable } = supply
+  const lack =
+    resource === 'pods'
+      ? `all ${allocatable} pod slots are taken`
+      : `it requests ${wanted(supply)}, with ${formatAmount(resource, free)} free of ${formatAmount(resource, allocatable)}`
+  return { shortage: 'full', resource, text: `Full, with no room on ${scope}: ${lack}` }
 }
 
-function full(supply: Supply, scope: string): Diagnosis {
-  const { resource } = supply
-  return {
-    shortage: 'full',
-    resource,
-    text: `Full, with no room on ${scope}: ${lackOfRoom(supply)}`
-  }
+/** It has room for all that the pod requests, and is overcommitted in something else. */
+function isOnlyOvercommitted(verdict: NodeVerdict): boolean {
+  return shortagesOf(verdict).every(({ requested }) => requested === 0)
+}
+
+function overcommitted(resource: string, others: number, scope: string): Diagnosis {
+  const rest = others > 0 ? `its requests do not fit on ${counted(others, 'node')}, and ` : ''
+  const text = `Full, with no room on ${scope}: ${rest}${NO_REQUEST_PASSES} ${resourceName(resource)}`
+  return { shortage: 'full', resource, text }
 }
 
 function fragmented(supplies: readonly Supply[], main: Supply, scope: string): Diagnosis {
@@ -89,13 +93,19 @@ export function diagnoseShortage(
   verdicts: readonly NodeVerdict[],
   scope: string
 ): Diagnosis | undefined {
-  const resources = commonestIn(verdicts, shortagesOf, ({ resource }) => resource)
-  const supplies = resources.map((resource) => supplyOf(snapshot, resource, verdicts))
+  const resourcesIn = (some: readonly NodeVerdict[]): string[] =>
+    commonestIn(some, shortagesOf, ({ resource }) => resource)
+  const barred = verdicts.filter(isOnlyOvercommitted)
+  const [excess] = resourcesIn(barred)
+  if (excess) return overcommitted(excess, verdicts.length - barred.length, scope)
+  const supplies = resourcesIn(verdicts)
+    .map((resource) => supplyOf(snapshot, resource, verdicts))
+    .filter(({ requested }) => requested > 0)
   const [main] = supplies
   if (!main) return undefined
   if (verdicts.every(isTooSmall)) {
     return tooBig(supplies, main, scope)
   }
-  const exhausted = supplies.find(({ free, requested }) => free < requested || free === 0)
+  const exhausted = supplies.find(({ free, requested }) => free < requested)
   return exhausted ? full(exhausted, scope) : fragmented(supplies, main, scope)
 }

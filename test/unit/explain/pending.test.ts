@@ -47,6 +47,20 @@ test('a request of 0 that an old scheduler refuses is blamed on the overcommitte
   expect(grid.rows[0].failures[0].text).toBe(`${why}: 2Gi requested of 1Gi; default/on-a holds 2Gi`)
 })
 
+test('and only on the nodes where nothing else is short', () => {
+  const headline = (...objects) =>
+    summarize(snapshotOf(objects, { version: 'v1.23.6' }), pod('p', { cpu: 1 })).headline
+  const busy = [node('b'), holding('b', { cpu: 4 })]
+  const overcommitted = (cpu) => [
+    node('a', { memory: '1Gi' }),
+    holding('a', { memory: '2Gi', cpu })
+  ]
+  expect(headline(...busy, ...overcommitted(1))).toMatch(
+    /both nodes: its requests do not fit on 1 node, and .* overcommitted memory\.$/
+  )
+  expect(headline(...busy, ...overcommitted(4))).toContain('it requests 1 CPU, with 0 free of 8')
+})
+
 test('a node is described with its numbers and its holders', () => {
   const worker = node('worker', { cpu: 11 })
   const victim = pod('victim', { cpu: 10, nodeName: 'worker' })
