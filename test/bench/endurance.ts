@@ -1,14 +1,14 @@
 // The runs that take wall-clock time: ten clusters under churn, and an idle hour.
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { listHistories } from '../../db/index.ts'
+import { HistoryReader, latestHistory, listHistories } from '../../db/index.ts'
 import { SettingsStore } from '../../electron/service/settings-store.ts'
-import { scratchFolder, writeKubeconfig } from '../lab/index.ts'
+import { scratchFolder, waitFor, writeKubeconfig } from '../lab/index.ts'
 import * as manifests from '../lab/manifests.ts'
 import { launchApp } from '../support/app.ts'
 import { servedAt, startRecorder } from '../support/berth.ts'
 import { loadedCluster } from './load.ts'
-import { median, metric, report, resident } from './measure.ts'
+import { median, metric, proportional, report, resident } from './measure.ts'
 import { template } from './objects.ts'
 
 const MINUTE = 60_000
@@ -50,9 +50,16 @@ async function inWindow({ kubeconfig, dataDir, contexts }) {
     .waitFor()
   const memory = async () => {
     const processes = await electron.evaluate(({ app }) => app.getAppMetrics())
-    return processes.reduce((sum, { pid }) => sum + resident(pid), 0)
+    return processes.reduce((sum, { pid }) => sum + proportional(pid), 0)
   }
   return { memory, stop: close }
+}
+
+async function recorded(file, name) {
+  const history = HistoryReader.open(file)
+  const isStored = () => history.pods({ namespace: 'default', name }).length > 0
+  await waitFor(`${name} to be in ${file}`, isStored, { timeoutMs: 5000 })
+  history.close()
 }
 
 /** Ten contexts of one control plane: Berth does the work of ten, and the machine runs one. */
@@ -78,6 +85,9 @@ async function tenClustersIn(name, start) {
     samples.push({ minute: minute(), memory: await berth.memory(), disk })
   }
   const created = await churn
+  // Memory that stays flat proves nothing unless the work was done.
+  for (const context of contexts)
+    await recorded(latestHistory(dataDir, context), `churn-${created - 1}`)
   await berth.stop()
 
   const tell = (work, ...figures) => report(`Ten clusters in ${name}: ${work}`, ...figures)
@@ -95,7 +105,6 @@ async function tenClustersIn(name, start) {
   }
   const largest = Math.max(...samples.map(({ disk }) => disk))
   tell('the largest history at any time, against its cap', largest, 'MB', CAP_GB * 1000)
-  // Memory that stays flat proves nothing unless the work was done.
   const ranges = listHistories(dataDir).map(({ range }) => range)
   tell('pods created and deleted', created / MINUTES / 60, 'a second')
   tell(

@@ -23,6 +23,12 @@ export function resident(pid, field = 'VmRSS') {
   return (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)[1]) * 1024) / 1e6
 }
 
+/** Megabytes, with each shared page split among its processes, so that several can be added up. */
+export function proportional(pid) {
+  const rollup = readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8')
+  return (Number(/^Pss:\s*(\d+)/m.exec(rollup)[1]) * 1024) / 1e6
+}
+
 /** The value of one series in Prometheus text. */
 export function metric(text, name) {
   return Number(new RegExp(`^${name}(?:\\{.*\\})? (\\S+)$`, 'm').exec(text)?.[1] ?? 0)
