@@ -1,3 +1,4 @@
+import { getPriority, setPriority } from 'node:os'
 import { parentPort, type MessagePort, type Worker, type WorkerOptions } from 'node:worker_threads'
 import { createBirpc, type BirpcReturn } from 'birpc'
 import { BerthError, messageOf } from '../../engine/errors.ts'
@@ -40,10 +41,23 @@ export class Thread<Remote extends object, Local extends object = object> {
   }
 }
 
+const WORKER_NICENESS = 5
+
+/** With few cores, the window must get its turn. Only on Linux is a priority one thread's own. */
+function yieldToWindow(): void {
+  if (!process.versions.electron || process.platform !== 'linux') return
+  try {
+    setPriority(Math.max(getPriority(), WORKER_NICENESS))
+  } catch {
+    // A sandbox may forbid it, which costs smoothness alone.
+  }
+}
+
 /** The worker's own end. */
 export function connectToParent<Remote extends object, Local extends object>(
   local: Local
 ): BirpcReturn<Remote, Local> {
   if (!parentPort) throw new Error('This module runs only in a worker thread.')
+  yieldToWindow()
   return connect(parentPort, local)
 }

@@ -5,7 +5,7 @@ import { createServer } from 'node:http'
 import { request } from 'node:https'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
-import { kubeconfigOf } from '../lab/index.ts'
+import { kubeconfigOf, waitFor } from '../lab/index.ts'
 
 export async function startRelay(cluster) {
   const watches = new Map()
@@ -37,7 +37,9 @@ export async function startRelay(cluster) {
     kubeconfigPath,
     seen,
     async inject(resource, lines) {
-      const watch = watches.get(resource)
+      const watch =
+        watches.get(resource) ??
+        (await waitFor(`a watch of ${resource}`, () => watches.get(resource)))
       if (!watch.write(lines)) await once(watch, 'drain')
     },
     stop: () => server.close().closeAllConnections()

@@ -22,7 +22,7 @@ const VIEWS = [
   'risks',
   'search'
 ]
-const MARKERS = 10
+const MARKERS = 20
 
 function podOf(name, options, owner) {
   const pod = manifests.pod(`team-1/${name}`, options)
@@ -113,7 +113,7 @@ async function changeToScreen(page, relay) {
     lags.push(await timed(() => relay.inject('pods', line('ADDED', marker)).then(() => shown)))
     await relay.inject('pods', line('DELETED', marker))
     // Out of step with the window's refreshes, so that the markers meet every phase of them.
-    await sleep(300 + 70 * number)
+    await sleep(300 + 35 * number)
   }
   report('From a change to the queue on screen, median', median(lags), 'ms')
   report('From a change to the queue on screen, longest', Math.max(...lags), 'ms')

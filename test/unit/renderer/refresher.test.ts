@@ -20,12 +20,12 @@ test('a burst of changes during a run costs one more run, after the rest', async
   expect(starts).toEqual([0, 500])
 })
 
-test('a slow job rests as long as it ran', async () => {
+test('a slow job rests half as long as it ran', async () => {
   const { refresher, starts } = jobTaking(3000)
   refresher.soon()
   refresher.soon()
   await vi.runAllTimersAsync()
-  expect(starts).toEqual([0, 6000])
+  expect(starts).toEqual([0, 4500])
 })
 
 test('a waiting user skips the rest, but never overlaps a run', async () => {
