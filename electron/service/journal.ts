@@ -2,7 +2,6 @@ import { historyFile, HistoryWriter } from '../../db/index.ts'
 import type { Findings } from '../../engine/disruptions/index.ts'
 import { messageOf } from '../../engine/errors.ts'
 import type { Time } from '../../engine/model/index.ts'
-
 import type { Preferences } from '../api/index.ts'
 import { storeFindings } from './findings.ts'
 import { HeldBack } from './held-back.ts'

@@ -4,7 +4,6 @@ import type { Blindspot, Change, ClusterObject, PodUsage } from '../../engine/mo
 import { Snapshot } from '../../engine/snapshot/snapshot.ts'
 import { sameObject } from '../../engine/trim/index.ts'
 import type { Scope } from '../kube/sink.ts'
-
 import type { Journal } from './journal.ts'
 import { QueueSampler } from './queue-sampler.ts'
 

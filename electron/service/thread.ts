@@ -25,7 +25,6 @@ export class Thread<Remote extends object, Local extends object = object> {
   constructor(script: string, options: WorkerOptions, local: Local) {
     this.#worker = startWorker(script, options)
     this.remote = connect(this.#worker, local)
-
     let reason = 'it was stopped'
     this.#worker.on('error', (error) => (reason = messageOf(error)))
     this.ended = new Promise((resolve) => {

@@ -1,7 +1,7 @@
 /**
  * Runs a job again on request, never twice at once. Requests that come meanwhile fold into one
- * more run. After a run it rests at least half as long as the run took, so that a slow question about
- * a busy cluster leaves the backend a third of its time.
+ * more run. After a run it rests at least half as long as the run took, so that a slow question
+ * about a busy cluster leaves the backend a third of its time.
  */
 export class Refresher {
   readonly #job: () => Promise<void>

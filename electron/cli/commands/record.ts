@@ -1,9 +1,7 @@
 import { readFileSync } from 'node:fs'
-
 import { BerthError } from '../../../engine/errors.ts'
 import { checked } from '../../api/reply.ts'
 import { clusterSettings, preferences } from '../../api/settings.ts'
-
 import { dataFolder } from '../../installation.ts'
 import { loadKubeconfig, type KubeconfigSource } from '../../kube/kubeconfig.ts'
 import type { Serving } from '../../server/serve.ts'
@@ -126,7 +124,6 @@ export async function record(flags: RecordFlags): Promise<void> {
   const stopped = stopSignal()
   const service = new Service(options)
   logChanges(service)
-
   const retrying = setInterval(() => {
     for (const [cluster, { status }] of service.fleet.contexts.watched) {
       if (status.problem && !process.stdout.isTTY) void service.call('retry', { cluster })
