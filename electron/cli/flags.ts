@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
+import type { KubeconfigSource } from '../kube/kubeconfig.ts'
 import { FORMATS, type Format } from './print/answer.ts'
 
 export interface SourceFlags {
@@ -12,6 +13,12 @@ export interface SourceFlags {
   readonly historyFile?: string
   readonly dataDir?: string
   readonly at?: string
+}
+
+export function kubeconfigSource({
+  kubeconfig
+}: Pick<SourceFlags, 'kubeconfig'>): KubeconfigSource {
+  return { path: kubeconfig, env: { ...process.env } }
 }
 
 export interface QuestionFlags extends SourceFlags {

@@ -10,14 +10,14 @@ import { questions } from '../api/index.ts'
 import type { Answer, QuestionInput, QuestionName, QuestionResult } from '../api/index.ts'
 import { checked } from '../api/reply.ts'
 import { dataFolder } from '../installation.ts'
-import { loadKubeconfig, type KubeconfigSource } from '../kube/kubeconfig.ts'
+import { loadKubeconfig } from '../kube/kubeconfig.ts'
 import { answer, type Moment } from '../service/answer.ts'
 import type { KubectlFlags } from '../service/context.ts'
 import { loneMoment } from '../service/lone-moment.ts'
 import { PastMoments } from '../service/past-moment.ts'
 import { readSchedulerConfig } from '../service/scheduler-config.ts'
 import { SettingsStore } from '../service/settings-store.ts'
-import type { SourceFlags } from './flags.ts'
+import { kubeconfigSource, type SourceFlags } from './flags.ts'
 import { tell } from './print/answer.ts'
 import { parseMoment } from './time.ts'
 
@@ -31,12 +31,6 @@ export interface Source {
   readonly kubectl?: KubectlFlags
   /** About the input, as against the answer. */
   readonly warnings: readonly string[]
-}
-
-export function kubeconfigSource({
-  kubeconfig
-}: Pick<SourceFlags, 'kubeconfig'>): KubeconfigSource {
-  return { path: kubeconfig, env: { ...process.env } }
 }
 
 function givenSchedulerConfig({

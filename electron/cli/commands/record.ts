@@ -7,8 +7,8 @@ import { loadKubeconfig, type KubeconfigSource } from '../../kube/kubeconfig.ts'
 import type { Serving } from '../../server/serve.ts'
 import { readSchedulerConfig } from '../../service/scheduler-config.ts'
 import { Service, type ServiceOptions } from '../../service/service.ts'
+import { kubeconfigSource } from '../flags.ts'
 import { decodeText } from '../input.ts'
-import { kubeconfigSource } from '../sources.ts'
 import { log, logChanges } from './record-log.ts'
 
 export interface RecordFlags {

@@ -5,9 +5,8 @@ import { listHistories } from '../../../db/index.ts'
 import { BerthError } from '../../../engine/errors.ts'
 import { installFolder, rendererFolder, inCheckout, sampleFolder } from '../../installation.ts'
 import { loadKubeconfig } from '../../kube/kubeconfig.ts'
-import type { SourceFlags } from '../flags.ts'
+import { kubeconfigSource, type SourceFlags } from '../flags.ts'
 import { tell } from '../print/answer.ts'
-import { kubeconfigSource } from '../sources.ts'
 import { pending } from './questions.ts'
 
 async function summarizeInstead(flags: SourceFlags): Promise<void> {
