@@ -10,6 +10,7 @@ import { loadedCluster } from './load.ts'
 import { median, report, timed } from './measure.ts'
 import { nodeName, template } from './objects.ts'
 import { startRelay } from './relay.ts'
+import { catchUp } from './waits.ts'
 
 const WORKLOADS = 20
 const REPLICAS = 100
@@ -40,15 +41,6 @@ async function liveAndDie(cluster) {
   for (const number of numbers)
     await cluster.api.patch('Deployment', `service-${number}`, { spec: { replicas: 0 } })
   await waitFor('the pods to go', async () => (await count()) === 0, patience)
-}
-
-/** Until a pod made now is committed to history: by then, so is every pod change before it. */
-function catchUp(history, name) {
-  return waitFor(
-    'the recorder to catch up',
-    () => history.pods({ namespace: 'default', name }).length > 0,
-    { intervalMs: 10 }
-  )
 }
 
 /** The same stream again and again, each time about other pods. */

@@ -3,13 +3,14 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { HistoryReader, latestHistory, listHistories } from '../../db/index.ts'
 import { SettingsStore } from '../../electron/service/settings-store.ts'
-import { scratchFolder, waitFor, writeKubeconfig } from '../lab/index.ts'
+import { scratchFolder, writeKubeconfig } from '../lab/index.ts'
 import * as manifests from '../lab/manifests.ts'
 import { launchApp } from '../support/app.ts'
 import { servedAt, startRecorder } from '../support/berth.ts'
 import { loadedCluster } from './load.ts'
 import { median, metric, proportional, report, resident } from './measure.ts'
 import { template } from './objects.ts'
+import { catchUp, clustersConnected } from './waits.ts'
 
 const MINUTE = 60_000
 const MINUTES = 20
@@ -43,23 +44,12 @@ async function inWindow({ kubeconfig, dataDir, contexts }) {
   const preferences = { retention: { days: 30, gigabytes: CAP_GB } }
   new SettingsStore(dataDir).update({ watched: contexts, preferences })
   const { electron, page, close } = await launchApp({ kubeconfig, dataDir })
-  await page
-    .getByRole('navigation', { name: 'Clusters' })
-    .getByText(/^\s*Connected/)
-    .nth(contexts.length - 1)
-    .waitFor()
+  await clustersConnected(page, contexts.length)
   const memory = async () => {
     const processes = await electron.evaluate(({ app }) => app.getAppMetrics())
     return processes.reduce((sum, { pid }) => sum + proportional(pid), 0)
   }
   return { memory, stop: close }
-}
-
-async function recorded(file, name) {
-  const history = HistoryReader.open(file)
-  const isStored = () => history.pods({ namespace: 'default', name }).length > 0
-  await waitFor(`${name} to be in ${file}`, isStored, { timeoutMs: 5000 })
-  history.close()
 }
 
 /** Ten contexts of one control plane: Berth does the work of ten, and the machine runs one. */
@@ -86,8 +76,11 @@ async function tenClustersIn(name, start) {
   }
   const created = await churn
   // Memory that stays flat proves nothing unless the work was done.
-  for (const context of contexts)
-    await recorded(latestHistory(dataDir, context), `churn-${created - 1}`)
+  for (const context of contexts) {
+    const history = HistoryReader.open(latestHistory(dataDir, context))
+    await catchUp(history, `churn-${created - 1}`, 5000)
+    history.close()
+  }
   await berth.stop()
 
   const tell = (work, ...figures) => report(`Ten clusters in ${name}: ${work}`, ...figures)

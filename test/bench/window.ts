@@ -7,6 +7,7 @@ import { openView, visit } from '../support/tour.ts'
 import { median, report, timed } from './measure.ts'
 import { nodeName } from './objects.ts'
 import { startRelay } from './relay.ts'
+import { clustersConnected } from './waits.ts'
 
 const CHANGES_A_SECOND = 500
 const WAITING_SHAPES = 20
@@ -125,10 +126,7 @@ export async function windowUnderLoad(cluster, { nodes }) {
   try {
     const { page } = app
     page.setDefaultTimeout(600_000)
-    await page
-      .getByRole('navigation', { name: 'Clusters' })
-      .getByText(/^\s*Connected/)
-      .waitFor()
+    await clustersConnected(page, 1)
     const [{ metadata: owner }] = await cluster.api.list('ReplicaSet', { namespace: 'team-1' })
     for (let number = 0; number < 10 * WAITING_SHAPES; number++) {
       const pod = podOf(`waiting-${number}`, { cpu: 100 + (number % WAITING_SHAPES) }, owner.name)
