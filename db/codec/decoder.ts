@@ -4,7 +4,7 @@ import { malformed } from '../file/errors.ts'
 import { ByteReader } from './bytes.ts'
 import { verifyCheck } from './check.ts'
 import { columnsText, unpackUid, type Identity } from './identity.ts'
-import { Recent } from './recent.ts'
+import { Recent } from '../../engine/cluster/values/recent.ts'
 import { Hole, HOLES, MAX_TEMPLATE_DEPTH, Slot } from './slots.ts'
 
 export type Decoded = [listed: boolean, clusterAt: Time, object: ClusterObject]

@@ -2,7 +2,7 @@ import type { Change, ClusterObject, Kind } from '../../engine/cluster/kinds/ind
 import type { RecordedChange, Time } from '../../engine/cluster/kinds/index.ts'
 import { Encoder } from '../codec/encoder.ts'
 import { unpackUid, type Packed } from '../codec/identity.ts'
-import { Recent } from '../codec/recent.ts'
+import { Recent } from '../../engine/cluster/values/recent.ts'
 import type { Connection } from '../file/connection.ts'
 import { sizeCache } from '../file/open.ts'
 import { readState } from '../tables/state.ts'

@@ -1,26 +1,22 @@
-import { pipeline, type Readable } from 'node:stream'
-import { StringDecoder } from 'node:string_decoder'
-import { createGunzip } from 'node:zlib'
 import type { Credentials } from '../auth/credentials.ts'
 import type { Credential } from '../auth/material.ts'
-import { isLoopback } from '../config/address.ts'
 import type { Environment } from '../config/environment.ts'
 import type { Target } from '../config/target.ts'
 import { KubeFailure } from '../contract/failure.ts'
 import { decodeStatus, PROTOBUF } from '../protobuf/answers.ts'
+import { bytesOf, textOf, type Reading } from './body.ts'
 import { Connections } from './connections.ts'
 import {
   endlessRedirects,
   garbled,
   networkFailure,
   refusedAfterRedirect,
-  silence,
   statusFailure,
   type Status
 } from './diagnose.ts'
 import { isRedirect, proxyFor, redirectOf, routeOf } from './route.ts'
 import { ServerClock } from './server-clock.ts'
-import { CUT, type Answer, type Headers, type Transport } from './transport.ts'
+import type { Answer, Headers, Transport } from './transport.ts'
 
 export interface Traffic {
   requests: number
@@ -46,18 +42,6 @@ const JSON_TYPE = 'application/json'
 const PATIENCE = 70_000
 const MAX_SMALL_BODY = 1024 * 1024
 const MAX_REDIRECTS = 10
-
-async function* textOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
-  const decoder = new StringDecoder()
-  for await (const chunk of chunks) yield decoder.write(chunk)
-}
-
-/** `buffer` of `node:stream/consumers` copies everything twice more, by way of a Blob. */
-async function bytesOf(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
-  const all = []
-  for await (const chunk of chunks) all.push(chunk)
-  return Buffer.concat(all)
-}
 
 const isProtobuf = ({ headers }: Answer): boolean => headers['content-type'] === PROTOBUF
 
@@ -102,13 +86,12 @@ export class ApiClient {
 
   /** Resolves at a 200, with the body's text in chunks. Abort the signal to leave it unread. */
   async open(call: Call): Promise<AsyncIterable<string>> {
-    return textOf(this.#read(await this.#accepted(call, JSON_TYPE), call))
+    return textOf(await this.#accepted(call, JSON_TYPE), this.#reading(call))
   }
 
   async openPreferringProtobuf(call: Call): Promise<Body> {
     const answer = await this.#accepted(call, `${PROTOBUF}, ${JSON_TYPE}`)
-    const chunks = this.#read(answer, call)
-    return isProtobuf(answer) ? bytesOf(chunks) : textOf(chunks)
+    return (isProtobuf(answer) ? bytesOf : textOf)(answer, this.#reading(call))
   }
 
   async #accepted(call: Call, accept: string): Promise<Answer> {
@@ -123,12 +106,12 @@ export class ApiClient {
       this.#credentials.accepted()
       return answer
     }
-    const chunks = this.#read(answer, call)
+    const reading = this.#reading(call)
     const status = (await (isProtobuf(answer)
-      ? bytesOf(chunks)
+      ? bytesOf(answer, reading)
           .then(decodeStatus)
           .catch(() => undefined)
-      : smallBody(textOf(chunks)))) as Status | undefined
+      : smallBody(textOf(answer, reading)))) as Status | undefined
     if (answer.status === 401) throw this.#credentials.giveUp(credential)
     throw statusFailure({ ...status, code: answer.status }, answer.headers['retry-after'])
   }
@@ -201,7 +184,8 @@ export class ApiClient {
   }
 
   async #get(transport: Transport, url: URL, given: Headers, signal: AbortSignal): Promise<Answer> {
-    const compress = !this.#target.disableCompression && !isLoopback(url)
+    // On loopback too: a list is written 4 kB at a time, which costs both ends more than gzip.
+    const compress = !this.#target.disableCompression
     const headers = {
       'user-agent': 'berth',
       ...(compress && { 'accept-encoding': 'gzip' }),
@@ -224,29 +208,12 @@ export class ApiClient {
     }
   }
 
-  async *#read({ body, headers, wasCut }: Answer, call: Call): AsyncGenerator<Buffer> {
-    const gunzip = headers['content-encoding'] === 'gzip' ? createGunzip() : undefined
-    const source: Readable = gunzip ? pipeline(body, gunzip, () => undefined) : body
-    const wait = (): NodeJS.Timeout => {
-      const since = Date.now()
-      const giveUp = (): void => void source.destroy(silence(this.host, since))
-      return setTimeout(giveUp, call.patience?.() ?? PATIENCE)
-    }
-    let timer = wait()
-    try {
-      for await (const chunk of source as AsyncIterable<Buffer>) {
-        clearTimeout(timer)
-        this.heardAt = Date.now()
-        if (!gunzip) this.#traffic.bytes += chunk.length
-        yield chunk
-        timer = wait()
-      }
-      if (wasCut()) throw CUT
-    } catch (error) {
-      throw error instanceof KubeFailure ? error : networkFailure(error, this.host)
-    } finally {
-      clearTimeout(timer)
-      this.#traffic.bytes += gunzip?.bytesWritten ?? 0
+  #reading({ patience = () => PATIENCE }: Call): Reading {
+    return {
+      host: this.host,
+      patience,
+      onHeard: () => (this.heardAt = Date.now()),
+      onBytes: (count) => (this.#traffic.bytes += count)
     }
   }
 }

@@ -1,59 +1,89 @@
 // Replicas repeat the same spec, labels and owner. Sharing one object among them is what lets
 // 150,000 pods fit in memory, and lets the engine cache its work by identity.
 import { quickHash } from './hash.ts'
+import { Recent } from './recent.ts'
 import { sameValue } from './same.ts'
 import { withPartsOf } from './shared-parts.ts'
 
 /** Where no two pods share a spec, keeping every text would take a quarter of all memory. */
-const MOST_TEXTS = 15_000
+const MOST_TEXTS = 30_000
 /** A hash of this many bits is stored in place, and a longer one in an object. */
 const HASH_MASK = 2 ** 30 - 1
 /** Specs, labels and owners come in turn, and each is most like the last of its sort. */
 const SORTS = 61
 
-const byHash = new Map<number, readonly WeakRef<object>[]>()
-/** Null once the text has been let go. */
-const textByValue = new WeakMap<object, string | null>()
-let [newer, older] = [new Map<string, object>(), new Map<string, object>()]
+class Given {
+  constructor(value: object) {
+    return value
+  }
+}
+
+/**
+ * Adds a private field to a plain value, which no copy, comparison or JSON sees. A WeakMap of this
+ * many keys is slow to fill and to collect.
+ */
+class Interned extends Given {
+  #text: string | undefined
+
+  static has(value: object): value is Interned {
+    return #text in value
+  }
+
+  static textOf(value: object): string | undefined {
+    return #text in value ? value.#text : undefined
+  }
+
+  static setText(value: Interned, text: string | undefined): void {
+    value.#text = text
+  }
+}
+
+class Known extends WeakRef<Interned> {
+  /** Of the same hash. */
+  next: Known | undefined
+}
+
+const byHash = new Map<number, Known>()
+const byText = new Recent<string, Interned>(MOST_TEXTS, () => 1, (value) => Interned.setText(value, undefined))
 const lastOfSort: unknown[] = []
 
+function living(known: Known | undefined): Known | undefined {
+  if (!known) return undefined
+  known.next = living(known.next)
+  return known.deref() ? known : known.next
+}
+
 const forgetter = new FinalizationRegistry<number>((hash) => {
-  const alive = byHash.get(hash)?.filter((each) => each.deref()) ?? []
-  if (alive.length > 0) byHash.set(hash, alive)
+  const alive = living(byHash.get(hash))
+  if (alive) byHash.set(hash, alive)
   else byHash.delete(hash)
 })
 
-function keepText(value: object, json: string): void {
-  if (newer.size === MOST_TEXTS) {
-    for (const [text, each] of older) if (!newer.has(text)) textByValue.set(each, null)
-    older = newer
-    newer = new Map()
-  }
-  newer.set(json, value)
-  textByValue.set(value, json)
-}
-
-function foundOrMade(json: string): object {
+function foundOrMade(json: string): Interned {
   const hash = quickHash(json) & HASH_MASK
-  const known = byHash.get(hash)
-  for (const each of known ?? []) {
-    const value = each.deref()
+  const first = byHash.get(hash)
+  for (let known = first; known; known = known.next) {
+    const value = known.deref()
     if (value && JSON.stringify(value) === json) return value
   }
   const sort = quickHash(json.slice(0, 5)) % SORTS
-  const value = withPartsOf(lastOfSort[sort], JSON.parse(json) as object)
+  const value = new Interned(withPartsOf(lastOfSort[sort], JSON.parse(json) as object))
   lastOfSort[sort] = value
-  const made = [new WeakRef(value)]
-  byHash.set(hash, known?.concat(made) ?? made)
+  const made = new Known(value)
+  made.next = first
+  byHash.set(hash, made)
   forgetter.register(value, hash)
   return value
 }
 
 /** The shared value that this JSON text of an object or array spells. */
 export function internJson<T extends object>(json: string): T {
-  let value = newer.get(json)
-  if (!value) keepText((value = older.get(json) ?? foundOrMade(json)), json)
-  return value as T
+  let value = byText.get(json)
+  if (!value) {
+    byText.set(json, (value = foundOrMade(json)))
+    Interned.setText(value, json)
+  }
+  return value as object as T
 }
 
 export function intern<T extends object>(value: T): T {
@@ -68,9 +98,9 @@ export function internerOfRuns<T extends object>(): (value: T) => T {
 
 /** `JSON.stringify`, at no cost for a value that was interned lately. */
 export function jsonOf(value: object): string {
-  return textByValue.get(value) ?? JSON.stringify(value)
+  return Interned.textOf(value) ?? JSON.stringify(value)
 }
 
 export function isInterned(value: object): boolean {
-  return textByValue.has(value)
+  return Interned.has(value)
 }

@@ -1,27 +1,36 @@
 // Pods of one Job differ in a name or two. The rest of their specs can still be held once.
-import type { Fields } from './read.ts'
+import { isFields, type Fields } from './read.ts'
 
-const isCompound = (value: unknown): value is Fields => typeof value === 'object' && value !== null
+function adoptItems(earlier: readonly unknown[], fresh: unknown[]): boolean {
+  let isSame = earlier.length === fresh.length
+  for (let i = 0; i < fresh.length; i++) {
+    if (adopt(earlier[i], fresh[i])) fresh[i] = earlier[i]
+    else isSame = false
+  }
+  return isSame
+}
 
-/** Whether the two now have the same text. The order of keys counts. */
-function adopt(earlier: Fields, fresh: Fields): boolean {
+function adoptFields(earlier: Fields, fresh: Fields): boolean {
   const earlierKeys = Object.keys(earlier)
   let place = 0
-  let isSame = Array.isArray(earlier) === Array.isArray(fresh)
+  let isSame = true
   for (const key in fresh) {
-    const part = earlier[key]
-    const own = fresh[key]
-    const isEqual =
-      earlierKeys[place++] === key &&
-      (isCompound(part) && isCompound(own) ? adopt(part, own) : part === own)
-    if (isEqual) fresh[key] = part
+    const part = earlierKeys[place++] === key ? earlier[key] : undefined
+    if (adopt(part, fresh[key])) fresh[key] = part
     else isSame = false
   }
   return isSame && place === earlierKeys.length
 }
 
+/** Whether the two now have the same text. The order of keys counts. */
+function adopt(earlier: unknown, fresh: unknown): boolean {
+  if (typeof fresh !== 'object' || fresh === null) return earlier === fresh
+  if (Array.isArray(fresh)) return Array.isArray(earlier) && adoptItems(earlier, fresh)
+  return isFields(earlier) && adoptFields(earlier, fresh as Fields)
+}
+
 /** Puts the parts of `earlier` in place of equal ones of `fresh`, which nobody else may hold yet. */
 export function withPartsOf<T extends object>(earlier: unknown, fresh: T): T {
-  if (isCompound(earlier)) adopt(earlier, fresh as Fields)
+  adopt(earlier, fresh)
   return fresh
 }

@@ -6,11 +6,13 @@
 export class Recent<Key, Value> {
   readonly #half: number
   readonly #weigh: (key: Key, value: Value) => number
+  readonly #onDrop: ((value: Value) => void) | undefined
   #young = new Map<Key, Value>()
   #old = new Map<Key, Value>()
   #weight = 0
 
-  constructor(maxWeight: number, weigh: (key: Key, value: Value) => number) {
+  constructor(maxWeight: number, weigh: (key: Key, value: Value) => number, onDrop?: (value: Value) => void) {
+    this.#onDrop = onDrop
     this.#half = maxWeight / 2
     this.#weigh = weigh
   }
@@ -19,12 +21,15 @@ export class Recent<Key, Value> {
     const young = this.#young.get(key)
     if (young !== undefined) return young
     const old = this.#old.get(key)
-    if (old !== undefined) this.set(key, old)
+    if (old === undefined) return undefined
+    this.#old.delete(key)
+    this.set(key, old)
     return old
   }
 
   set(key: Key, value: Value): void {
     if (this.#weight > this.#half) {
+      if (this.#onDrop) for (const each of this.#old.values()) this.#onDrop(each)
       this.#old = this.#young
       this.#young = new Map()
       this.#weight = 0
