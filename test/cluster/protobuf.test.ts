@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { request, Agent } from 'undici'
 import { listOnce } from '../../electron/kube/index.ts'
-import { decodeList, decodePod, PROTOBUF } from '../../electron/kube/protobuf/answers.ts'
+import { PodListDecoder, PROTOBUF } from '../../electron/kube/protobuf/answers.ts'
 import { trim } from '../../engine/cluster/kinds/index.ts'
 import { FOUNDATION, generateScenario } from '../conformance/generate/index.ts'
 import { install, put } from '../conformance/stage.ts'
@@ -16,11 +16,19 @@ const GATES = {
   '1.34': ['--feature-gates=ContainerRestartRules=true,ImageVolume=true']
 }
 
+function decodePods(body, chunkSize = Infinity) {
+  const decoder = new PodListDecoder()
+  const pods = []
+  for (let at = 0; at < body.length; at += chunkSize)
+    pods.push(...decoder.push(body.subarray(at, at + chunkSize)))
+  return [...pods, ...decoder.end()]
+}
+
 /** The names that `trim` looks for in these pods, and finds in none. */
 function namesMissed(pods) {
   const [asked, found] = [new Set(), new Set()]
   const spied = (value) =>
-    typeof value !== 'object' || value === null
+    typeof value !== 'object' || value === null || value instanceof Date
       ? value
       : new Proxy(value, {
           get(target, name) {
@@ -59,19 +67,26 @@ describe.each(['1.23', '1.34'])('on %s', (version) => {
     const fromJson = (await lab.api.list('Pod')).map((pod) => trim('Pod', pod))
     expect(fromJson.length).toBeGreaterThan(150)
     expect(objects.filter(({ kind }) => kind === 'Pod')).toEqual(fromJson)
-    expect(decodeList(body).items.map((item) => trim('Pod', decodePod(item)))).toEqual(fromJson)
   })
+
+  test.each([1, 13, 4096, Infinity])(
+    'a list in chunks of %d bytes gives them too',
+    async (size) => {
+      const fromJson = (await lab.api.list('Pod')).map((pod) => trim('Pod', pod))
+      expect(decodePods(body, size).map((pod) => trim('Pod', pod))).toEqual(fromJson)
+    }
+  )
 
   test('a list that is cut short is no list', () => {
     for (let length = 0; length < body.length - 8; length += 997)
-      expect(() => decodeList(body.subarray(0, length))).toThrow()
+      expect(() => decodePods(body.subarray(0, length))).toThrow()
   })
 
   if (version === '1.34') {
     test('every field that is kept of a pod is decoded', () => {
       const laterReleases = ['bindMountOptions', 'schedulingGroup', 'workloadRef']
       const persistentVolumesOnly = ['volumeHandle']
-      expect(namesMissed(decodeList(body).items.map(decodePod))).toEqual(
+      expect(namesMissed(decodePods(body))).toEqual(
         [...laterReleases, ...persistentVolumesOnly].sort()
       )
     })

@@ -1,22 +1,26 @@
+import { pipeline, type Readable } from 'node:stream'
+import { buffer } from 'node:stream/consumers'
+import { StringDecoder } from 'node:string_decoder'
+import { createGunzip } from 'node:zlib'
 import type { Credentials } from '../auth/credentials.ts'
 import type { Credential } from '../auth/material.ts'
 import type { Environment } from '../config/environment.ts'
 import type { Target } from '../config/target.ts'
 import { KubeFailure } from '../contract/failure.ts'
 import { decodeStatus, PROTOBUF } from '../protobuf/answers.ts'
-import { bytesOf, textOf, type Reading } from './body.ts'
 import { Connections } from './connections.ts'
 import {
   endlessRedirects,
   garbled,
   networkFailure,
   refusedAfterRedirect,
+  silence,
   statusFailure,
   type Status
 } from './diagnose.ts'
 import { isRedirect, proxyFor, redirectOf, routeOf } from './route.ts'
 import { ServerClock } from './server-clock.ts'
-import type { Answer, Headers, Transport } from './transport.ts'
+import { CUT, type Answer, type Headers, type Transport } from './transport.ts'
 
 export interface Traffic {
   requests: number
@@ -34,14 +38,21 @@ export interface Call {
   readonly patience?: () => number
 }
 
-/** Whole protobuf, or JSON text in chunks. */
-export type Body = Buffer | AsyncIterable<string>
+/** Protobuf, or JSON text, in chunks. */
+export type Body = { readonly protobuf: AsyncIterable<Buffer> } | AsyncIterable<string>
 
 const JSON_TYPE = 'application/json'
 /** The API server gives up on a request after a minute. */
 const PATIENCE = 70_000
 const MAX_SMALL_BODY = 1024 * 1024
 const MAX_REDIRECTS = 10
+/** Each chunk is a trip to another thread and back. */
+const UNPACKING = { chunkSize: 256 * 1024 }
+
+async function* textOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  const decoder = new StringDecoder()
+  for await (const chunk of chunks) yield decoder.write(chunk)
+}
 
 const isProtobuf = ({ headers }: Answer): boolean => headers['content-type'] === PROTOBUF
 
@@ -86,12 +97,13 @@ export class ApiClient {
 
   /** Resolves at a 200, with the body's text in chunks. Abort the signal to leave it unread. */
   async open(call: Call): Promise<AsyncIterable<string>> {
-    return textOf(await this.#accepted(call, JSON_TYPE), this.#reading(call))
+    return textOf(this.#read(await this.#accepted(call, JSON_TYPE), call))
   }
 
   async openPreferringProtobuf(call: Call): Promise<Body> {
     const answer = await this.#accepted(call, `${PROTOBUF}, ${JSON_TYPE}`)
-    return (isProtobuf(answer) ? bytesOf : textOf)(answer, this.#reading(call))
+    const chunks = this.#read(answer, call)
+    return isProtobuf(answer) ? { protobuf: chunks } : textOf(chunks)
   }
 
   async #accepted(call: Call, accept: string): Promise<Answer> {
@@ -106,12 +118,12 @@ export class ApiClient {
       this.#credentials.accepted()
       return answer
     }
-    const reading = this.#reading(call)
+    const chunks = this.#read(answer, call)
     const status = (await (isProtobuf(answer)
-      ? bytesOf(answer, reading)
+      ? buffer(chunks)
           .then(decodeStatus)
           .catch(() => undefined)
-      : smallBody(textOf(answer, reading)))) as Status | undefined
+      : smallBody(textOf(chunks)))) as Status | undefined
     if (answer.status === 401) throw this.#credentials.giveUp(credential)
     throw statusFailure({ ...status, code: answer.status }, answer.headers['retry-after'])
   }
@@ -208,12 +220,29 @@ export class ApiClient {
     }
   }
 
-  #reading({ patience = () => PATIENCE }: Call): Reading {
-    return {
-      host: this.host,
-      patience,
-      onHeard: () => (this.heardAt = Date.now()),
-      onBytes: (count) => (this.#traffic.bytes += count)
+  async *#read({ body, headers, wasCut }: Answer, call: Call): AsyncGenerator<Buffer> {
+    const gunzip = headers['content-encoding'] === 'gzip' ? createGunzip(UNPACKING) : undefined
+    const source: Readable = gunzip ? pipeline(body, gunzip, () => undefined) : body
+    const wait = (): NodeJS.Timeout => {
+      const since = Date.now()
+      const giveUp = (): void => void source.destroy(silence(this.host, since))
+      return setTimeout(giveUp, call.patience?.() ?? PATIENCE)
+    }
+    let timer = wait()
+    try {
+      for await (const chunk of source as AsyncIterable<Buffer>) {
+        clearTimeout(timer)
+        this.heardAt = Date.now()
+        if (!gunzip) this.#traffic.bytes += chunk.length
+        yield chunk
+        timer = wait()
+      }
+      if (wasCut()) throw CUT
+    } catch (error) {
+      throw error instanceof KubeFailure ? error : networkFailure(error, this.host)
+    } finally {
+      clearTimeout(timer)
+      this.#traffic.bytes += gunzip?.bytesWritten ?? 0
     }
   }
 }

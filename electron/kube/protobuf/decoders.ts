@@ -88,18 +88,14 @@ export function message(
 export const text: Decoder = (reader) => reader.readString()
 export const integer: Decoder = (reader) => reader.readVarint(true)
 export const boolean: Decoder = (reader) => reader.readBoolean()
-export const bytes: Decoder = (reader) => reader.readBytes()
 
 const quantityMessage = message({ written: one(1, text) })
 export const quantity: Decoder = (reader) => quantityMessage(reader).written
 
 const timeMessage = message({ seconds: one(1, integer) })
-// An object's times are mostly one and the same.
-let last: { readonly seconds?: unknown; readonly written?: string } = {}
 
+/** A Date, which spares writing each time out and parsing it again. */
 export const time: Decoder = (reader) => {
   const { seconds } = timeMessage(reader)
-  if (typeof seconds !== 'number') return undefined
-  if (seconds !== last.seconds) last = { seconds, written: new Date(seconds * 1000).toISOString() }
-  return last.written
+  return typeof seconds === 'number' ? new Date(seconds * 1000) : undefined
 }

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import type { ApiClient, Body } from '../http/client.ts'
 import { garbled } from '../http/diagnose.ts'
-import { decodeList, decodePod } from '../protobuf/answers.ts'
+import { PodListDecoder } from '../protobuf/answers.ts'
 import { ListParser, type ListMeta } from './json.ts'
 
 export interface ListCall {
@@ -24,7 +24,6 @@ interface Slice {
 
 // The most that is parsed before timers and other streams get a turn.
 const TEXT_A_SLICE = 512 * 1024
-const ITEMS_A_SLICE = 100
 
 async function* jsonSlices(chunks: AsyncIterable<string>, call: ListCall): AsyncGenerator<Slice> {
   const parser = new ListParser()
@@ -39,16 +38,21 @@ async function* jsonSlices(chunks: AsyncIterable<string>, call: ListCall): Async
   yield { items, metadata: parser.metadata }
 }
 
-function* protobufSlices(body: Buffer, { path }: ListCall): Generator<Slice> {
-  try {
-    const { metadata, items = [] } = decodeList(body)
-    yield { items: [], metadata }
-    for (let at = 0; at < items.length; at += ITEMS_A_SLICE) {
-      yield { items: items.slice(at, at + ITEMS_A_SLICE).map(decodePod), metadata }
+async function* protobufSlices(
+  chunks: AsyncIterable<Buffer>,
+  call: ListCall
+): AsyncGenerator<Slice> {
+  const decoder = new PodListDecoder()
+  const slice = (decode: () => unknown[]): Slice => {
+    try {
+      return { items: decode(), metadata: decoder.metadata }
+    } catch {
+      call.signal.throwIfAborted()
+      throw garbled(call.path)
     }
-  } catch {
-    throw garbled(path)
   }
+  for await (const chunk of chunks) yield slice(() => decoder.push(chunk))
+  yield slice(() => decoder.end())
 }
 
 /** Every cluster holds two pages in memory while it lists, so a short list gets short pages. */
@@ -77,7 +81,8 @@ export async function listPages(client: ApiClient, call: ListCall): Promise<stri
   try {
     for (let page = ask(), first = true; ; first = false) {
       const body = await page
-      const slices = Buffer.isBuffer(body) ? protobufSlices(body, call) : jsonSlices(body, call)
+      const slices =
+        'protobuf' in body ? protobufSlices(body.protobuf, call) : jsonSlices(body, call)
       let next: typeof page | undefined
       let resourceVersion = ''
       for await (const { items, metadata = {} } of slices) {

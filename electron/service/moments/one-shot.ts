@@ -11,6 +11,7 @@ import type { ClusterSettings } from '../../api/index.ts'
 import { readSchedulerConfig } from '../../files/scheduler-config.ts'
 import { loadKubeconfig, type KubeconfigSource } from '../../kube/kubeconfig.ts'
 import type { CoveredMoment } from '../questions/answer.ts'
+import { keepNewObjectsYoung } from '../threads/heaps.ts'
 import type { FilesRequest } from './files-moment.ts'
 import { PastMoments } from './past-moment.ts'
 import { snapshotMoment } from './snapshot-moment.ts'
@@ -97,6 +98,7 @@ async function listed(
       ? readSchedulerConfig(saved.schedulerConfig, 'The saved scheduler configuration')
       : undefined)
   const namespaces = lookIn ? [lookIn, ...(saved.namespaces ?? [])] : saved.namespaces
+  keepNewObjectsYoung()
   const listing = await listOnce({ source, context: wanted, onPrompt, namespaces })
   const learned = learnedEarlier(dataDir, listing.context, listing.identity)
   const snapshot = new Snapshot({ ...listing.info, schedulerConfig, learned }, listing.objects)

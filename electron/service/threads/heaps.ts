@@ -21,6 +21,14 @@ function setFlags(busy: boolean): void {
   if (wanted !== flags) for (const flag of (flags = wanted)) setFlagsFromString(flag)
 }
 
+/**
+ * If a list's first raw objects happen to outlive a collection, V8 makes all later ones in its old
+ * heap, though they die at once. That costs a large list a fifth more time and a third more memory.
+ */
+export function keepNewObjectsYoung(): void {
+  setFlagsFromString('--no-allocation-site-pretenuring')
+}
+
 /** For recording and upkeep, whose objects nearly all die young. V8 would give those 200 MB. */
 export const SMALL_YOUNG_HEAP = { maxYoungGenerationSizeMb: 24 }
 

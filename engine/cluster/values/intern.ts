@@ -44,7 +44,11 @@ class Known extends WeakRef<Interned> {
 }
 
 const byHash = new Map<number, Known>()
-const byText = new Recent<string, Interned>(MOST_TEXTS, () => 1, (value) => Interned.setText(value, undefined))
+const byText = new Recent<string, Interned>(
+  MOST_TEXTS,
+  () => 1,
+  (value) => Interned.setText(value, undefined)
+)
 const lastOfSort: unknown[] = []
 
 function living(known: Known | undefined): Known | undefined {

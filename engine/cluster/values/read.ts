@@ -90,7 +90,7 @@ let lastText = ''
 let lastTime: Time | undefined
 
 export function time(raw: unknown): Time | undefined {
-  if (typeof raw !== 'string') return undefined
+  if (typeof raw !== 'string') return raw instanceof Date ? number(raw.getTime()) : undefined
   if (raw !== lastText) lastTime = parseTime((lastText = raw))
   return lastTime
 }

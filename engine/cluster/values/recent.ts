@@ -11,7 +11,11 @@ export class Recent<Key, Value> {
   #old = new Map<Key, Value>()
   #weight = 0
 
-  constructor(maxWeight: number, weigh: (key: Key, value: Value) => number, onDrop?: (value: Value) => void) {
+  constructor(
+    maxWeight: number,
+    weigh: (key: Key, value: Value) => number,
+    onDrop?: (value: Value) => void
+  ) {
     this.#onDrop = onDrop
     this.#half = maxWeight / 2
     this.#weigh = weigh
