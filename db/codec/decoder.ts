@@ -1,5 +1,5 @@
 import type { ClusterObject, Time } from '../../engine/cluster/kinds/index.ts'
-import { internJson } from '../../engine/cluster/values/intern.ts'
+import { internJsonOnce } from '../../engine/cluster/values/intern.ts'
 import { malformed } from '../file/errors.ts'
 import { ByteReader } from './bytes.ts'
 import { verifyCheck } from './check.ts'
@@ -140,7 +140,7 @@ export class Decoder {
     const cached = this.#values.get(id)
     if (cached) return cached.value
     const json = this.#jsonOf(id)
-    const value = parse<unknown>(json.startsWith('"') ? JSON.parse : internJson, json)
+    const value = parse<unknown>(json.startsWith('"') ? JSON.parse : internJsonOnce, json)
     this.#values.set(id, { value, size: json.length })
     return value
   }

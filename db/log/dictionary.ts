@@ -3,13 +3,36 @@ import { Recent } from '../../engine/cluster/values/recent.ts'
 import { malformed } from '../file/errors.ts'
 import type { Connection } from '../file/connection.ts'
 
-export function entryJson(sql: Connection, id: number): string {
-  const row = sql.row<[string, number]>('SELECT json, hash FROM dictionary WHERE id = ?', id)
-  if (!row) throw malformed(`dictionary entry ${id} is missing`)
-  const [json, hash] = row
-  if (hashOf(String(json)) !== hash)
-    throw malformed(`dictionary entry ${id} does not match its checksum`)
-  return json
+type Entry = [id: number, json: string, hash: number]
+
+const MOST_AHEAD = 256
+
+/** Reads ahead while entries are wanted in the order that they were written, as a list's are. */
+export class DictionaryReader {
+  readonly #sql: Connection
+  /** The last one is next. */
+  #ahead: Entry[] = []
+  #lastId = 0
+  #inARow = 0
+
+  constructor(sql: Connection) {
+    this.#sql = sql
+  }
+
+  readonly jsonOf = (id: number): string => {
+    this.#inARow = id === this.#lastId + 1 ? this.#inARow + 1 : 1
+    this.#lastId = id
+    if (this.#ahead.at(-1)?.[0] !== id) {
+      const last = id + Math.min(MOST_AHEAD, this.#inARow >> 1)
+      const query = 'SELECT id, json, hash FROM dictionary WHERE id BETWEEN ? AND ?'
+      this.#ahead = this.#sql.rows<Entry>(query, id, last).reverse()
+    }
+    const [found, json = '', hash] = this.#ahead.pop() ?? []
+    if (found !== id) throw malformed(`dictionary entry ${id} is missing`)
+    if (hashOf(String(json)) !== hash)
+      throw malformed(`dictionary entry ${id} does not match its checksum`)
+    return json
+  }
 }
 
 /** Stores each distinct JSON text once, for as long as some version uses it. */

@@ -3,7 +3,7 @@ import { Decoder } from '../codec/decoder.ts'
 import { IDENTITY_COLUMNS, unpackIdentity, type IdentityColumns } from '../codec/identity.ts'
 import { malformed } from '../file/errors.ts'
 import type { Connection } from '../file/connection.ts'
-import { entryJson } from './dictionary.ts'
+import { DictionaryReader } from './dictionary.ts'
 
 type Row = [...IdentityColumns, sequence: number, deleted: number, time: Time, body: Buffer]
 
@@ -38,7 +38,7 @@ export class Versions {
 
   constructor(sql: Connection) {
     this.sql = sql
-    this.#decoder = new Decoder((id) => entryJson(sql, id))
+    this.#decoder = new Decoder(new DictionaryReader(sql).jsonOf)
   }
 
   one(sequence: number): RecordedChange | undefined {

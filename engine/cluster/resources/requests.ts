@@ -5,6 +5,7 @@ import type { Rules } from '../versions/index.ts'
 import { isPodLevelResource, type Amounts } from './amounts.ts'
 import { exactOf, inWholeSteps, largest, NOTHING, only, overridden } from './exact.ts'
 import { rounded, sum, type Exact } from './exact.ts'
+import { earlierWithSameResources } from './same-resources.ts'
 
 /** A pod, or a template that stands for one. */
 export type PodLike = Pick<Pod, 'spec'> & Partial<Pod>
@@ -140,14 +141,15 @@ export function exactRequest(pod: PodLike, rules: Rules, defaults = NOTHING): Ex
   return sum([own, asRead(pod.spec.overhead, rules)])
 }
 
-/** Remembers a result for each spec, which replicas share, or for a pod whose status counts. */
+/** Remembers a result for specs that ask for the same, or for a pod whose status counts. */
 export function oncePerSpec<T>(
   compute: (pod: PodLike, rules: Rules) => T
 ): (pod: PodLike, rules: Rules) => T {
   const known = new WeakMap<object, { rules: Rules; value: T }>()
   return (pod, rules) => {
-    const key = readsStatus(pod, rules) ? pod : pod.spec
+    let key = readsStatus(pod, rules) ? pod : pod.spec
     let entry = known.get(key)
+    if (!entry && key === pod.spec) entry = known.get((key = earlierWithSameResources(pod.spec)))
     if (entry?.rules !== rules) known.set(key, (entry = { rules, value: compute(pod, rules) }))
     return entry.value
   }

@@ -4,11 +4,10 @@ import { quickHash } from './hash.ts'
 import { Recent } from './recent.ts'
 import { sameValue } from './same.ts'
 import { withPartsOf } from './shared-parts.ts'
+import { WeakTable } from './weak-table.ts'
 
 /** Where no two pods share a spec, keeping every text would take a quarter of all memory. */
 const MOST_TEXTS = 30_000
-/** A hash of this many bits is stored in place, and a longer one in an object. */
-const HASH_MASK = 2 ** 30 - 1
 /** Specs, labels and owners come in turn, and each is most like the last of its sort. */
 const SORTS = 61
 
@@ -38,12 +37,7 @@ class Interned extends Given {
   }
 }
 
-class Known extends WeakRef<Interned> {
-  /** Of the same hash. */
-  next: Known | undefined
-}
-
-const byHash = new Map<number, Known>()
+const byHash = new WeakTable<Interned>()
 const byText = new Recent<string, Interned>(
   MOST_TEXTS,
   () => 1,
@@ -51,32 +45,14 @@ const byText = new Recent<string, Interned>(
 )
 const lastOfSort: unknown[] = []
 
-function living(known: Known | undefined): Known | undefined {
-  if (!known) return undefined
-  known.next = living(known.next)
-  return known.deref() ? known : known.next
-}
-
-const forgetter = new FinalizationRegistry<number>((hash) => {
-  const alive = living(byHash.get(hash))
-  if (alive) byHash.set(hash, alive)
-  else byHash.delete(hash)
-})
-
-function foundOrMade(json: string): Interned {
-  const hash = quickHash(json) & HASH_MASK
-  const first = byHash.get(hash)
-  for (let known = first; known; known = known.next) {
-    const value = known.deref()
-    if (value && JSON.stringify(value) === json) return value
-  }
+/** As `internJson`, for a caller that will not come with the same text soon. */
+export function internJsonOnce(json: string): object {
+  const hash = quickHash(json)
+  const found = byHash.find(hash, (value) => JSON.stringify(value) === json)
+  if (found) return found
   const sort = quickHash(json.slice(0, 5)) % SORTS
   const value = new Interned(withPartsOf(lastOfSort[sort], JSON.parse(json) as object))
-  lastOfSort[sort] = value
-  const made = new Known(value)
-  made.next = first
-  byHash.set(hash, made)
-  forgetter.register(value, hash)
+  byHash.add(hash, (lastOfSort[sort] = value))
   return value
 }
 
@@ -84,7 +60,7 @@ function foundOrMade(json: string): Interned {
 export function internJson<T extends object>(json: string): T {
   let value = byText.get(json)
   if (!value) {
-    byText.set(json, (value = foundOrMade(json)))
+    byText.set(json, (value = internJsonOnce(json) as Interned))
     Interned.setText(value, json)
   }
   return value as object as T

@@ -58,3 +58,20 @@ test('overhead is added only to limits that are set', () => {
   const spec = { overhead: { cpu: '100m', memory: '1Ki' } }
   expect(podLimits(pod('a', { limits: { cpu: '1' }, spec }), RULES)).toEqual({ cpu: 1100 })
 })
+
+test.each([
+  ['an image', { containers: [{ image: 'other' }] }, 1000],
+  ['a second container', { containers: [{}, {}] }, 2000],
+  ['a sidecar', { initContainers: [{ restartPolicy: 'Always' }] }, 2000],
+  ['an overhead', { overhead: { cpu: '50m' } }, 1050],
+  ['a pod-level request', { resources: { requests: { cpu: '3' } } }, 3000]
+])('a spec that shares its resources with another but for %s is charged its own', (_, own, cpu) => {
+  const shared = container('app', '1')
+  const specWith = ({ containers = [{}], initContainers = [{}], ...rest }) => ({
+    ...rest,
+    containers: containers.map((each) => ({ ...shared, ...each })),
+    initContainers: initContainers.map((each) => ({ ...shared, ...each }))
+  })
+  expect(podRequests({ spec: specWith({}) }, RULES).cpu).toBe(1000)
+  expect(podRequests({ spec: specWith(own) }, RULES).cpu).toBe(cpu)
+})
