@@ -8,10 +8,14 @@ const at = (path: string): string => resolve(import.meta.dirname, path)
 const node = 'node22.19'
 const chrome = 'chrome146'
 
+// Every command loads these, and their 130 files take longer than a recorder's answer does.
+const bundled = ['zod', '@exodus/bytes', 'csv-stringify', 'date-fns']
+
 export default defineConfig({
   main: {
     build: {
       target: node,
+      externalizeDeps: { exclude: bundled },
       rollupOptions: {
         input: {
           main: at('electron/desktop/main.ts'),
