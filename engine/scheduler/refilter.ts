@@ -46,9 +46,7 @@ export class Refilter<Digest> {
         if (!digest) this.#kept.set(batch, (digest = this.#digest(judge(cycle, batch, filters))))
         return digest
       })
-      const caveats = [...caveatsOf(cycle), ...doubts.values()].filter(
-        ({ affects }) => affects === 'verdicts'
-      )
+      const caveats = caveatsOf(cycle, doubts).filter(({ affects }) => affects === 'verdicts')
       return { gates: gatesOf(pod), rejection, caveats, digests }
     })
   }

@@ -78,7 +78,7 @@ function isScored({ feasibleCount, choice }: Omit<Decision, 'caveats'>): boolean
 export function schedule(snapshot: Snapshot, pod: Pod, options: ScheduleOptions = {}): Decision {
   return withCycle(snapshot, pod, (cycle, doubts) => {
     const decision = decide(cycle, options)
-    const caveats = [...caveatsOf(cycle), ...doubts.values()].filter(
+    const caveats = caveatsOf(cycle, doubts).filter(
       ({ affects }) =>
         affects === 'verdicts' ||
         (affects === 'scores' ? isScored(decision) : decision.preemption !== null)

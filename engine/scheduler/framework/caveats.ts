@@ -70,7 +70,8 @@ function profileCaveats({ snapshot, pod }: Cycle): Caveat[] {
   return text ? [{ kind: 'profile', affects: 'scores', text }] : []
 }
 
-export function caveatsOf(cycle: Cycle): Caveat[] {
+/** With the `doubts` that plugins raised. */
+export function caveatsOf(cycle: Cycle, doubts: ReadonlyMap<string, Caveat>): Caveat[] {
   const { snapshot, pod, profile, rules } = cycle
   const when = (condition: unknown, kind: Caveat['kind'], text: string): Caveat[] =>
     condition ? [{ kind, affects: 'verdicts', text }] : []
@@ -101,6 +102,7 @@ export function caveatsOf(cycle: Cycle): Caveat[] {
     ),
     ...batchingCaveats(cycle),
     ...extenderCaveats(cycle),
-    ...profileCaveats(cycle)
+    ...profileCaveats(cycle),
+    ...doubts.values()
   ]
 }
