@@ -4,6 +4,7 @@ import { asHistoryError, HistoryError } from './file/errors.ts'
 import type { Connection } from './file/connection.ts'
 import { setAside } from './file/disk.ts'
 import { openForWriting } from './file/open.ts'
+import { WalKeeper } from './file/wal.ts'
 import { LogWriter } from './log/log-writer.ts'
 import { stopWatching } from './tables/gaps.ts'
 import { extendRange, readOrigin, readState, writeOrigin, type Origin } from './tables/state.ts'
@@ -12,6 +13,7 @@ import { extendRange, readOrigin, readState, writeOrigin, type Origin } from './
 export class Recording {
   readonly sql: Connection
   readonly log: LogWriter
+  readonly wal: WalKeeper
   /** Where a damaged file was moved to make way for this one. */
   readonly setAside: string | undefined
   #pending = false
@@ -33,6 +35,7 @@ export class Recording {
   private constructor(file: string, origin: Origin, gapReason: string, aside?: string) {
     this.setAside = aside
     this.sql = openForWriting(file)
+    this.wal = new WalKeeper(this.sql)
     try {
       this.log = new LogWriter(this.sql)
       this.begin()

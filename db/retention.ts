@@ -3,7 +3,7 @@ import { USAGE_SERIES } from '../engine/disruptions/evidence/recent-usage.ts'
 import type { Time } from '../engine/cluster/kinds/index.ts'
 import type { Connection } from './file/connection.ts'
 import { sizeOf } from './file/disk.ts'
-import { limitWal } from './file/open.ts'
+import { foldWal, limitWal, walBytes } from './file/wal.ts'
 import { sequenceAt, timeOf } from './tables/clock.ts'
 import type { LogWriter } from './log/log-writer.ts'
 import { dropDisruptions, oldestDisruptionTime } from './tables/disruptions.ts'
@@ -113,10 +113,6 @@ export function shrinkSome(sql: Connection): boolean {
 }
 
 /** The file shrinks only when the WAL is folded into it. Never waits for a reader. */
-export function foldWal(sql: Connection): void {
-  if (sizeOf(`${sql.file}-wal`) <= SMALL_WAL_BYTES && sizeOf(sql.file) <= usedBytes(sql)) return
-  const patience = pragma(sql, 'busy_timeout')
-  sql.database.pragma('busy_timeout = 0')
-  sql.database.pragma('wal_checkpoint(TRUNCATE)')
-  sql.database.pragma(`busy_timeout = ${patience}`)
+export function shrinkFile(sql: Connection): void {
+  if (walBytes(sql) > SMALL_WAL_BYTES || sizeOf(sql.file) > usedBytes(sql)) foldWal(sql)
 }

@@ -16,7 +16,7 @@ import { IN_MEMORY } from './file/open.ts'
 import { mendFuture } from './mend.ts'
 import { HistoryReader } from './reader.ts'
 import { Recording } from './recording.ts'
-import { dropSome, foldWal, shrinkSome, type Retention } from './retention.ts'
+import { dropSome, shrinkFile, shrinkSome, type Retention } from './retention.ts'
 import { putDisruption, removeDisruption } from './tables/disruptions.ts'
 import { HEARTBEAT_MS, putGap, startWatching, stopWatching } from './tables/gaps.ts'
 import { putInfo } from './tables/infos.ts'
@@ -173,20 +173,26 @@ export class HistoryWriter {
       this.#heartbeatAt = now
       this.#write((recording) => recording.reach(now))
     }
-    this.#attempt(() => this.#commit())
+    this.#attempt(({ pending, wal }) => {
+      this.#commit()
+      if (pending) wal.keepSmall()
+    })
     return this.#failure
   }
 
   /** One step of some milliseconds towards the limits. True when there is more to do. */
   prune(limits: Retention, now: Time): boolean {
     let more = false
-    this.#write((recording) => {
-      const { sql, log } = recording
-      recording.settle()
+    this.#attempt((recording) => {
+      const { sql, log, wal } = recording
+      this.#commit()
+      // Pruning would add to a WAL that a reader holds, and could give nothing back.
+      if (!wal.keepSmall()) return
+      recording.begin()
       more = dropSome(sql, log, limits, now) || shrinkSome(sql)
       this.#commit()
       if (more) return
-      foldWal(sql)
+      shrinkFile(sql)
       // The cache would otherwise fill with pages that were needed once.
       sql.database.pragma('shrink_memory')
     })

@@ -5,10 +5,9 @@ import { addChecksum, removeChecksum } from './checksum.ts'
 import { Connection } from './connection.ts'
 import { buildAtomically, ensurePrivateFile, sizeOf } from './disk.ts'
 import { APPLICATION_ID, FORMAT, formatOf, migrate } from './schema.ts'
+import { limitWal } from './wal.ts'
 
 export const IN_MEMORY = ':memory:'
-const WAL_BYTES = 8 * 2 ** 20
-const PAGE_BYTES = 4096
 
 /** Closes the database when `use` throws. */
 function guarded<T>(database: Database.Database, use: (database: Database.Database) => T): T {
@@ -66,13 +65,6 @@ function create(file: string): void {
       database.close()
     })
   )
-}
-
-/** The size at which the WAL starts over, and to which it is cut after a long read made it grow. */
-export function limitWal(database: Database.Database, most = Infinity): void {
-  const pages = Math.ceil(Math.min(WAL_BYTES, most) / PAGE_BYTES)
-  database.pragma(`wal_autocheckpoint = ${pages}`)
-  database.pragma(`journal_size_limit = ${pages * PAGE_BYTES}`)
 }
 
 /** From 1 to 12 MB. A large first sync needs it for its indexes, and thirty small clusters do not. */

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import { randomBytes } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { ChangeStream, disruptionOf, START } from '../../support/change-stream.ts'
@@ -47,7 +48,29 @@ test('a limit below the live state keeps that state', () => {
   expect(writer.reader.objectsAt(writer.sequence)).toEqual(aliveAfter(changes))
 })
 
-test('a long read does not hold up pruning, and still sees its own moment', () => {
+test('pruning adds nothing to a WAL that a read has made grow, and catches up afterwards', () => {
+  const writer = openWriter()
+  const stream = new ChangeStream({ pods: 150 })
+  const maxBytes = 1_000_000
+  pruneFully(writer, { maxBytes }, START)
+  fill(writer, stream, 0)
+  const reader = openReader(writer.file)
+  reader.sql.consistently(() => {
+    reader.range()
+    fill(writer, stream, 12_000)
+    const bytes = writer.bytes()
+    expect(bytes).toBeGreaterThan(maxBytes)
+    pruneFully(writer, { maxBytes }, stream.now)
+    expect(writer.bytes()).toBe(bytes)
+  })
+  writer.record(stream.churn().next().value)
+  writer.flush()
+  expect(statSync(`${writer.file}-wal`).size).toBe(0)
+  pruneFully(writer, { maxBytes }, stream.now)
+  expect(writer.bytes()).toBeLessThanOrEqual(maxBytes)
+})
+
+test('a read that has not made the WAL large does not hold up pruning, and still sees its own moment', () => {
   const writer = openWriter()
   const stream = new ChangeStream({ pods: 60 })
   const changes = fill(writer, stream, 3000)
