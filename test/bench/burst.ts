@@ -8,7 +8,7 @@ import * as manifests from '../lab/manifests.ts'
 import { startRecorder } from '../support/berth.ts'
 import { loadedCluster } from './load.ts'
 import { median, report, timed } from './measure.ts'
-import { nodeName, template } from './objects.ts'
+import { nodeName, template, withOwnSpec } from './objects.ts'
 import { startRelay } from './relay.ts'
 import { catchUp } from './waits.ts'
 
@@ -41,6 +41,15 @@ async function liveAndDie(cluster) {
   for (const number of numbers)
     await cluster.api.patch('Deployment', `service-${number}`, { spec: { replicas: 0 } })
   await waitFor('the pods to go', async () => (await count()) === 0, patience)
+}
+
+function withOwnSpecs(seen) {
+  return seen.map((each) => {
+    const { type, object } = JSON.parse(each.line)
+    if (each.resource !== 'pods' || !object.metadata.name) return each
+    const own = { ...object, ...withOwnSpec(object, object.metadata.name) }
+    return { ...each, line: JSON.stringify({ type, object: own }) }
+  })
 }
 
 /** The same stream again and again, each time about other pods. */
@@ -121,7 +130,7 @@ async function replayRate(relay, history, batches) {
   return (batches.reduce((sum, { count }) => sum + count, 0) / taken) * 1000
 }
 
-export async function burst() {
+export async function burst({ distinct }) {
   const schedulerConfig = { clientConnection: { qps: 2000, burst: 2000 } }
   await using cluster = await loadedCluster({ nodes: 200, pods: 400, keep: false, schedulerConfig })
   await cluster.scheduler.start()
@@ -154,7 +163,7 @@ export async function burst() {
   await Promise.all([cluster.scheduler.stop(), cluster.controllerManager.stop()])
   const rates = []
   for (let run = 0; run < REPLAYS; run++) {
-    const batches = repeated(relay.seen)
+    const batches = repeated(distinct ? withOwnSpecs(relay.seen) : relay.seen)
     await recording(relay, cluster.context, scratchFolder().path, async (history) => {
       rates.push(await replayRate(relay, history, batches))
     })

@@ -10,6 +10,7 @@ import { median, report, resident } from './measure.ts'
 
 const RUNS = 3
 const RECORDER_AGE = 45_000
+const CHANGE_EVERY = 250
 
 export const berthIn = (checkout) => join(checkout, 'bin', 'berth.js')
 
@@ -35,20 +36,47 @@ export async function runCommand(args, program = BERTH) {
 
 const middle = (runs, figure) => median(runs.map((run) => run[figure]))
 
+/** Gives its seconds. */
+async function fromCold(cluster, why, against, when) {
+  async function measure(program) {
+    // The server's own collection takes 4 s of processor time, and would fall to one run or the other.
+    await cluster.api.request('GET', '/debug/pprof/heap?gc=1')
+    return runCommand(why, program)
+  }
+  const [ours, theirs] = [[], []]
+  for (let run = 0; run < RUNS; run++) {
+    ours.push(await measure(BERTH))
+    if (against) theirs.push(await measure(berthIn(against)))
+  }
+  const seconds = middle(ours, 'seconds')
+  report(`\`berth why POD\` from cold, ${when}`, seconds, 's', middle(theirs, 'seconds'))
+  report('Its peak memory', middle(ours, 'peak'), 'MB', middle(theirs, 'peak'))
+  return seconds
+}
+
+/** The lab's server takes a list's pages from etcd unless a pod has changed since the list began. */
+async function whilePodsChange(cluster, work) {
+  let isDone = false
+  const working = work().finally(() => (isDone = true))
+  for (let count = 0; !isDone; await sleep(CHANGE_EVERY)) {
+    const annotations = { count: String(count++) }
+    await cluster.api.patch('Pod', 'team-9/huge', { metadata: { annotations } })
+  }
+  return working
+}
+
 export async function cold(cluster, _size, _scheduler, { against }) {
   const kubeconfig = cluster.kubeconfigPath
   const why = ['why', 'team-9/huge', '--kubeconfig', kubeconfig]
   await cluster.api.create(manifests.pod('team-9/huge', { cpu: 70 }))
   try {
-    const [ours, theirs, beside] = [[], [], []]
-    for (let run = 0; run < RUNS; run++) {
-      ours.push(await runCommand(why))
-      if (against) theirs.push(await runCommand(why, berthIn(against)))
-    }
-    const seconds = middle(ours, 'seconds')
-    report('`berth why POD` from cold', seconds, 's', middle(theirs, 'seconds'))
-    report('Its peak memory', middle(ours, 'peak'), 'MB', middle(theirs, 'peak'))
+    const still = await fromCold(cluster, why, against, 'on a still cluster')
+    const changing = await whilePodsChange(cluster, () =>
+      fromCold(cluster, why, against, 'while pods change')
+    )
+    const seconds = Math.min(still, changing)
 
+    const beside = []
     const dataDir = scratchFolder().path
     const recorder = await startRecorder({ kubeconfig, dataDir })
     const askRecorder = () => runCommand([...why, '--data-dir', dataDir])

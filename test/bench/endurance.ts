@@ -9,7 +9,7 @@ import { launchApp } from '../support/app.ts'
 import { startRecorder } from '../support/berth.ts'
 import { loadedCluster } from './load.ts'
 import { median, metric, proportional, report, resident, timed } from './measure.ts'
-import { template } from './objects.ts'
+import { template, withOwnSpec } from './objects.ts'
 import { servedRecorder } from './served.ts'
 import { catchUp, clustersConnected } from './waits.ts'
 
@@ -21,12 +21,13 @@ const PODS_A_SECOND = 15
 const PODS_ALIVE = 100
 
 /** Gives the number of pods created. */
-async function churnUntil(cluster, end) {
+async function churnUntil(cluster, end, distinct) {
   let number = 0
   while (Date.now() < end) {
     const pace = sleep(1000)
     for (const last = number + PODS_A_SECOND; number < last; number++) {
-      const { metadata, spec } = template(number % 30)
+      const shared = template(number % 30)
+      const { metadata, spec } = distinct ? withOwnSpec(shared, `churn-${number}`) : shared
       await cluster.api.create({ ...manifests.pod(`churn-${number}`, metadata), spec })
       if (number >= PODS_ALIVE) await cluster.api.delete('Pod', `churn-${number - PODS_ALIVE}`)
     }
@@ -64,17 +65,23 @@ function contextsOf(cluster, count) {
   return { contexts, kubeconfig, dataDir: scratchFolder().path }
 }
 
-async function underChurn(count, name, start) {
+async function underChurn(count, name, start, { distinct }) {
   // Events expire within the run, as they do in an hour, or the cluster itself would keep growing.
   const flags = { apiServer: ['--event-ttl=1m'] }
-  await using cluster = await loadedCluster({ nodes: 200, pods: 5000, keep: false, flags })
+  await using cluster = await loadedCluster({
+    nodes: 200,
+    pods: 5000,
+    distinct,
+    keep: false,
+    flags
+  })
   await cluster.scheduler.start()
   cluster.kubelet.start()
   const { contexts, kubeconfig, dataDir } = contextsOf(cluster, count)
   const berth = await start({ kubeconfig, dataDir, contexts })
   const startedAt = Date.now()
   const minute = () => (Date.now() - startedAt) / MINUTE
-  const churn = churnUntil(cluster, startedAt + MINUTES * MINUTE)
+  const churn = churnUntil(cluster, startedAt + MINUTES * MINUTE, distinct)
   const samples = []
   for (; minute() < MINUTES; await sleep(5000)) {
     const disk = Math.max(...listHistories(dataDir).map(({ bytes }) => bytes)) / 1e6
@@ -119,11 +126,11 @@ async function underChurn(count, name, start) {
   tell('minutes pruned from one', (ranges[0].from - startedAt) / MINUTE, '')
 }
 
-export const thirtyClusters = () => underChurn(30, 'the recorder', inRecorder)
-export const tenClustersInWindow = () => underChurn(10, 'the window', inWindow)
+export const thirtyClusters = (size) => underChurn(30, 'the recorder', inRecorder, size)
+export const tenClustersInWindow = (size) => underChurn(10, 'the window', inWindow, size)
 
-export async function idleClusters() {
-  await using cluster = await loadedCluster({ nodes: 20, pods: 200, keep: false })
+export async function idleClusters({ distinct }) {
+  await using cluster = await loadedCluster({ nodes: 20, pods: 200, distinct, keep: false })
   async function memoryWith(count) {
     const recorder = await inRecorder(contextsOf(cluster, count))
     // By then, the threads that judged what waits at the start have ended.

@@ -7,7 +7,7 @@ import { toolsFolder } from '../../scripts/tools/folder.js'
 import { startCluster } from '../lab/index.ts'
 import * as manifests from '../lab/manifests.ts'
 import { addAddons } from './addons.ts'
-import { node, nodeName, runningStatus, template } from './objects.ts'
+import { node, nodeName, runningStatus, template, withOwnSpec } from './objects.ts'
 
 const REPLICA_COUNTS = [2, 3, 3, 5, 10, 20, 40, 60, 100, 257]
 const NAMESPACES = 50
@@ -23,15 +23,6 @@ async function etcd(cluster, path, body) {
   })
   if (!answer.ok) throw new Error(`etcd: ${await answer.text()}`)
   return answer.json()
-}
-
-/** As on a cluster of Jobs: the pod's name is in its labels and its spec, and so in each copy's. */
-function withOwnSpec({ metadata, spec }, name) {
-  const [first, ...others] = spec.containers
-  return {
-    metadata: { ...metadata, labels: { ...metadata.labels, 'job-name': name } },
-    spec: { ...spec, containers: [{ ...first, image: `${first.image}-${name}` }, ...others] }
-  }
 }
 
 async function placeReplicas({ cluster, distinct }, shared, [firstNode, ...otherNodes]) {

@@ -54,7 +54,7 @@ if (!Number.isInteger(pods) || pods < 300 || names.some((name) => !KNOWN.include
   console.error(`Give --pods a whole number from 300, and any of: ${KNOWN.join(' ')}`)
   process.exit(2)
 }
-const size = { pods, nodes: Math.ceil(pods / PODS_A_NODE) }
+const size = { pods, nodes: Math.ceil(pods / PODS_A_NODE), distinct: values.distinct }
 const chosen = (table) =>
   Object.keys(table).flatMap((name) => (names.includes(name) ? [table[name]] : []))
 
@@ -63,7 +63,6 @@ console.log('| Work | Berth | Baseline | Ratio |\n|---|---|---|---|')
 if (chosen(ON_THE_LARGE_CLUSTER).length > 0) {
   await using cluster = await loadedCluster({
     ...size,
-    distinct: values.distinct,
     schedulerConfig: { percentageOfNodesToScore: 100 }
   })
   const scheduler = await schedulerBaselines(cluster)

@@ -88,6 +88,15 @@ export function template(number) {
   }
 }
 
+/** As on a cluster of Jobs: the pod's name is in its labels and its spec. */
+export function withOwnSpec({ metadata, spec }, name) {
+  const [first, ...others] = spec.containers
+  return {
+    metadata: { ...metadata, labels: { ...metadata.labels, 'job-name': name } },
+    spec: { ...spec, containers: [{ ...first, image: `${first.image}-${name}` }, ...others] }
+  }
+}
+
 export function runningStatus(pod, time) {
   const conditions = [
     'PodReadyToStartContainers',
