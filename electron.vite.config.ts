@@ -9,6 +9,7 @@ const node = 'node22.19'
 const chrome = 'chrome146'
 
 // Every command loads these, and their 130 files take longer than a recorder's answer does.
+// They stay among the dependencies, which ship their licences.
 const bundled = ['zod', '@exodus/bytes', 'csv-stringify', 'date-fns']
 
 export default defineConfig({

@@ -1,10 +1,10 @@
 import type { ClusterObject, Time } from '../../engine/cluster/kinds/index.ts'
 import { internJsonOnce } from '../../engine/cluster/values/intern.ts'
+import { Recent } from '../../engine/cluster/values/recent.ts'
 import { malformed } from '../file/errors.ts'
 import { ByteReader } from './bytes.ts'
 import { verifyCheck } from './check.ts'
 import { columnsText, unpackUid, type Identity } from './identity.ts'
-import { Recent } from '../../engine/cluster/values/recent.ts'
 import { Hole, HOLES, MAX_TEMPLATE_DEPTH, Slot } from './slots.ts'
 
 export type Decoded = [listed: boolean, clusterAt: Time, object: ClusterObject]

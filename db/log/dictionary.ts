@@ -1,5 +1,5 @@
-import { hashOf } from '../codec/identity.ts'
 import { Recent } from '../../engine/cluster/values/recent.ts'
+import { hashOf } from '../codec/identity.ts'
 import { malformed } from '../file/errors.ts'
 import type { Connection } from '../file/connection.ts'
 

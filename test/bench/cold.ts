@@ -58,6 +58,8 @@ async function fromCold(cluster, why, against, when) {
 async function whilePodsChange(cluster, work) {
   let isDone = false
   const working = work().finally(() => (isDone = true))
+  // Its failure is met below.
+  working.catch(() => undefined)
   for (let count = 0; !isDone; await sleep(CHANGE_EVERY)) {
     const annotations = { count: String(count++) }
     await cluster.api.patch('Pod', 'team-9/huge', { metadata: { annotations } })

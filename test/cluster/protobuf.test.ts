@@ -82,6 +82,14 @@ describe.each(['1.23', '1.34'])('on %s', (version) => {
       expect(() => decodePods(body.subarray(0, length))).toThrow()
   })
 
+  test('a list whose later pods are zeroes is no list', () => {
+    const decoder = new PodListDecoder()
+    let end = 0
+    // The first pod comes out at its last byte.
+    while (decoder.push(body.subarray(end, ++end)).length === 0);
+    expect(() => decodePods(Buffer.from(body).fill(0, end))).toThrow('This is not a list')
+  })
+
   if (version === '1.34') {
     test('every field that is kept of a pod is decoded', () => {
       const laterReleases = ['bindMountOptions', 'schedulingGroup', 'workloadRef']

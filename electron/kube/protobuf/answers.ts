@@ -9,6 +9,7 @@ export const PROTOBUF = 'application/vnd.kubernetes.protobuf'
 const MARK = Buffer.from('k8s\0')
 const CONTENT = 2
 const [LIST_METADATA, LIST_ITEM] = [1, 2]
+const WITH_LENGTH = 2
 /** A field's number and its length. */
 const LONGEST_HEAD = 11
 
@@ -28,6 +29,13 @@ function afterMark(body: Buffer): PbfReader {
   if (!MARK.equals(body.subarray(0, MARK.length)))
     throw new RangeError('This is not the protobuf of Kubernetes.')
   return new PbfReader(body.subarray(MARK.length))
+}
+
+/** Every field of an envelope or a list comes with its length. */
+function fieldNumber(reader: PbfReader): number {
+  const tag = reader.readVarint()
+  if ((tag & 7) !== WITH_LENGTH) throw new RangeError('This is not a list.')
+  return tag >>> 3
 }
 
 export function decodeStatus(body: Buffer): unknown {
@@ -67,7 +75,7 @@ export class PodListDecoder {
     const reader = new PbfReader(bytes)
     while (this.#left !== undefined && this.#left > 0 && bytes.length - done >= least) {
       reader.pos = done
-      const number = reader.readVarint() >>> 3
+      const number = fieldNumber(reader)
       const end = reader.readVarint() + reader.pos
       if (end > bytes.length) break
       if (number === LIST_METADATA) this.metadata = listMeta(reader, end)
@@ -84,7 +92,7 @@ export class PodListDecoder {
     if (bytes.length < MARK.length) return 0
     const reader = afterMark(bytes)
     while (reader.length - reader.pos >= least) {
-      const number = reader.readVarint() >>> 3
+      const number = fieldNumber(reader)
       const length = reader.readVarint()
       if (number === CONTENT) {
         this.#left = length

@@ -11,6 +11,7 @@ const MOST_TEXTS = 30_000
 /** Specs, labels and owners come in turn, and each is most like the last of its sort. */
 const SORTS = 61
 
+/** A subclass's fields go on the object that this is given. */
 class Given {
   constructor(value: object) {
     return value
@@ -51,7 +52,10 @@ export function internJsonOnce(json: string): object {
   const found = byHash.find(hash, (value) => JSON.stringify(value) === json)
   if (found) return found
   const sort = quickHash(json.slice(0, 5)) % SORTS
-  const value = new Interned(withPartsOf(lastOfSort[sort], JSON.parse(json) as object))
+  const parsed: unknown = JSON.parse(json)
+  if (typeof parsed !== 'object' || parsed === null)
+    throw new TypeError('Only an object or an array can be shared.')
+  const value = new Interned(withPartsOf(lastOfSort[sort], parsed))
   byHash.add(hash, (lastOfSort[sort] = value))
   return value
 }
@@ -76,11 +80,15 @@ export function internerOfRuns<T extends object>(): (value: T) => T {
   return (value) => (last && sameValue(value, last) ? last : (last = intern(value)))
 }
 
-/** `JSON.stringify`, at no cost for a value that was interned lately. */
+/** `JSON.stringify`, at no cost for an interned value whose text was needed lately. */
 export function jsonOf(value: object): string {
-  return Interned.textOf(value) ?? JSON.stringify(value)
+  const kept = Interned.textOf(value)
+  if (kept !== undefined) return kept
+  const json = JSON.stringify(value)
+  if (isInterned(value)) internJson(json)
+  return json
 }
 
-export function isInterned(value: object): boolean {
-  return Interned.has(value)
+export function isInterned(value: object | null): boolean {
+  return value !== null && Interned.has(value)
 }

@@ -24,6 +24,10 @@ test('values with one hash stay apart', () => {
   expect(values).toEqual([{ name: 'Aa' }, { name: 'BB' }])
 })
 
+test.each(['5', 'null', 'true'])('%s is refused, and not taken for an empty object', (json) => {
+  expect(() => internJson(json)).toThrow('Only an object or an array')
+})
+
 test('specs that differ in an image share the rest', () => {
   const [a, b] = ['job-a', 'job-b'].map((image) =>
     intern({ containers: [{ image, resources: { cpu: '1' } }], tolerations: [{ key: 'k' }] })
