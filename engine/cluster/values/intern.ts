@@ -12,6 +12,7 @@ const MOST_TEXTS = 30_000
 const SORTS = 61
 
 /** A subclass's fields go on the object that this is given. */
+// eslint-disable-next-line @typescript-eslint/no-extraneous-class -- its constructor is its use
 class Given {
   constructor(value: object) {
     return value
