@@ -100,9 +100,11 @@ export function describeGroup(
 ): QueueRow {
   const [first] = members
   // The headline names the first pod's node only.
-  const nodes = new Set(members.map(({ pod }) => pod.nodeName ?? pod.nominatedNodeName)).size
   const namesNode = first.state === 'preempting' || first.state === 'starting'
-  const others = namesNode && nodes > 1 ? ` Its replicas wait for ${nodes} nodes in all.` : ''
+  const nodes = namesNode
+    ? new Set(members.map(({ pod }) => pod.nodeName ?? pod.nominatedNodeName)).size
+    : 0
+  const others = nodes > 1 ? ` Its replicas wait for ${nodes} nodes in all.` : ''
   return {
     group: id,
     first: describePending(first),

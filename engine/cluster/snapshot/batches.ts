@@ -12,13 +12,15 @@ const latest = new WeakMap<Snapshot, { revision: number; batches: readonly Batch
 /** By its name and not its place, so that a new node moves no other into the next batch. */
 const endsBatch = ({ name }: NodeInfo): boolean => quickHash(name) % MEAN_SIZE === 0
 
-function cut(nodes: Batch): Batch[] {
-  const batches: NodeInfo[][] = [[]]
-  for (const node of nodes) {
-    batches.at(-1)?.push(node)
-    if (endsBatch(node)) batches.push([])
-  }
-  return batches.filter(({ length }) => length > 0)
+function startsWith(nodes: Batch, at: number, batch: Batch): boolean {
+  const isWhole = at + batch.length === nodes.length || batch.slice(-1).every(endsBatch)
+  return isWhole && batch.every((node, i) => node === nodes[at + i])
+}
+
+function batchFrom(nodes: Batch, at: number): Batch {
+  let end = at
+  while (end < nodes.length && !endsBatch(nodes[end++] as NodeInfo));
+  return nodes.slice(at, end)
 }
 
 /** In order of name. */
@@ -27,12 +29,15 @@ export function batchesOf(snapshot: Snapshot): readonly Batch[] {
   const last = latest.get(snapshot)
   if (last?.revision === revision) return last.batches
   const byFirst = new Map(last?.batches.map((batch) => [batch[0], batch]))
-  const batches = cut(snapshot.nodeInfos()).map((batch) => {
-    const known = byFirst.get(batch[0])
-    return known?.length === batch.length && known.every((node, i) => node === batch[i])
-      ? known
-      : batch
-  })
+  const nodes = snapshot.nodeInfos()
+  const batches: Batch[] = []
+  for (let at = 0; at < nodes.length;) {
+    // Trying the known batch first spares hashing every name after each change.
+    const known = byFirst.get(nodes[at])
+    const batch = known && startsWith(nodes, at, known) ? known : batchFrom(nodes, at)
+    batches.push(batch)
+    at += batch.length
+  }
   latest.set(snapshot, { revision, batches })
   return batches
 }
