@@ -30,12 +30,8 @@ const LARGEST_RESERVE_BYTES = 64 * 2 ** 20
 const SMALL_WAL_BYTES = 2 ** 16
 const PAGES_A_STEP = 256
 
-function pragma(sql: Connection, name: string): number {
-  return sql.value<number>(`PRAGMA ${name}`) ?? 0
-}
-
 function usedBytes(sql: Connection): number {
-  return (pragma(sql, 'page_count') - pragma(sql, 'freelist_count')) * pragma(sql, 'page_size')
+  return (sql.pragma('page_count') - sql.pragma('freelist_count')) * sql.pragma('page_size')
 }
 
 /** The triggers' estimate, under '' for the records themselves. */
@@ -107,7 +103,7 @@ export function dropSome(sql: Connection, log: LogWriter, limits: Retention, now
 
 /** Gives a few free pages back to the disk, in the caller's transaction. False when none is left. */
 export function shrinkSome(sql: Connection): boolean {
-  if (pragma(sql, 'freelist_count') === 0) return false
+  if (sql.pragma('freelist_count') === 0) return false
   sql.database.exec(`PRAGMA incremental_vacuum(${PAGES_A_STEP})`)
   return true
 }

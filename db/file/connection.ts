@@ -34,6 +34,10 @@ export class Connection {
     return this.rows<[T]>(sql, ...params).map(([value]) => value)
   }
 
+  pragma(name: string): number {
+    return this.value<number>(`PRAGMA ${name}`) ?? 0
+  }
+
   /** Runs several queries against one state of the file, whatever the writer prunes meanwhile. */
   consistently<T>(read: () => T): T {
     if (this.database.inTransaction) return read()

@@ -18,8 +18,9 @@ export function limitWal(database: Database, most = Infinity): void {
 }
 
 /** Moves the WAL into the file, unless a reader keeps it for longer than `patience` milliseconds. */
-export function foldWal({ database }: Connection, patience = 0): void {
-  const usual = database.pragma('busy_timeout', { simple: true }) as number
+export function foldWal(sql: Connection, patience = 0): void {
+  const { database } = sql
+  const usual = sql.pragma('busy_timeout')
   database.pragma(`busy_timeout = ${patience}`)
   database.pragma('wal_checkpoint(TRUNCATE)')
   database.pragma(`busy_timeout = ${usual}`)
@@ -38,7 +39,7 @@ export class WalKeeper {
   /** Between transactions. False while a reader keeps the WAL at over twice its limit. */
   keepSmall(): boolean {
     const bytes = walBytes(this.#sql)
-    const limit = this.#sql.database.pragma('journal_size_limit', { simple: true }) as number
+    const limit = this.#sql.pragma('journal_size_limit')
     if (bytes > 2 * limit) {
       const mayWait = bytes > this.#waitedAt + limit / 2
       if (mayWait) this.#waitedAt = bytes
