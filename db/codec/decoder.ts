@@ -14,6 +14,8 @@ interface Reading {
   readonly bytes: ByteReader
   readonly identity: Identity
   readonly entry: (id: number) => unknown
+  /** An entry whose holes tell how many slots follow. */
+  readonly pattern: (id: number) => unknown
   seconds: number
   decimal: number
 }
@@ -25,10 +27,9 @@ const NOBODY: Identity = { uid: '', name: '', subject: { uid: '', namespace: '',
 
 const seconds = (from: Reading): number => (from.seconds += from.bytes.signed()) * 1000
 const millis = (from: Reading): number => seconds(from) + from.bytes.unsigned()
-const entry: Fill = (from) => from.entry(from.bytes.unsigned())
 
 const phrase: Fill = (from) =>
-  String(entry(from)).replace(HOLES, (hole) => {
+  String(from.pattern(from.bytes.unsigned())).replace(HOLES, (hole) => {
     if (hole === Hole.number) return String(from.bytes.unsigned()).slice(1)
     return hole === Hole.name ? from.identity.subject.name : from.identity.subject.namespace
   })
@@ -40,7 +41,7 @@ const FILLS: Record<number, Fill> = {
   [Slot.seconds]: seconds,
   [Slot.millis]: millis,
   [Slot.micros]: (from) => millis(from) + from.bytes.unsigned() / 1000,
-  [Slot.entry]: entry,
+  [Slot.entry]: (from) => from.entry(from.bytes.unsigned()),
   [Slot.uuid]: (from) => unpackUid(from.bytes.bytes(16)),
   [Slot.decimal]: (from) => String((from.decimal += from.bytes.signed())),
   [Slot.phrase]: phrase,
@@ -109,7 +110,8 @@ export class Decoder {
   decode(body: Buffer, identity: Identity, time: Time, deleted: boolean): Decoded {
     const bytes = new ByteReader(body)
     const seconds = Math.floor(time / 1000)
-    const reading = { bytes, identity, entry: this.#value, seconds, decimal: 0 }
+    const entry = this.#value
+    const reading = { bytes, identity, entry, pattern: entry, seconds, decimal: 0 }
     const decoded = this.#template(bytes.unsigned())(reading) as Decoded
     verifyCheck(body, bytes.position, () => columnsText(identity, time, deleted))
     return decoded
@@ -120,11 +122,12 @@ export class Decoder {
     const bytes = new ByteReader(body)
     const template = bytes.unsigned()
     onUse(template)
-    const entry = (id: number): unknown => {
+    const pattern = (id: number): unknown => {
       onUse(id)
       return this.#value(id)
     }
-    this.#template(template)({ bytes, identity: NOBODY, entry, seconds: 0, decimal: 0 })
+    const reading = { bytes, identity: NOBODY, entry: onUse, pattern, seconds: 0, decimal: 0 }
+    this.#template(template)(reading)
   }
 
   #template(id: number): Fill {
