@@ -1,6 +1,5 @@
 // A thread costs more memory than a small cluster's state does, so small clusters share one.
 import { threadScript } from '../../installation.ts'
-import { SMALL_YOUNG_HEAP } from '../threads/heaps.ts'
 import { SharedThread } from '../threads/shared-thread.ts'
 
 /** Few enough that a quick question of each, all at once, does not hold up recording. */
@@ -10,7 +9,7 @@ export class RecordingThreads {
   #shared: SharedThread[] = []
 
   ofItsOwn(): SharedThread {
-    return new SharedThread(threadScript('recording-thread'), { resourceLimits: SMALL_YOUNG_HEAP })
+    return new SharedThread(threadScript('recording-thread'))
   }
 
   withRoom(): SharedThread {

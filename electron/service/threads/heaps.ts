@@ -29,19 +29,22 @@ export function keepNewObjectsYoung(): void {
   setFlagsFromString('--no-allocation-site-pretenuring')
 }
 
-/** For recording and upkeep, whose objects nearly all die young. V8 would give those 200 MB. */
-export const SMALL_YOUNG_HEAP = { maxYoungGenerationSizeMb: 24 }
+/** V8 would give each thread up to 200 MB for new objects, and many clusters have many threads. */
+const SMALL_YOUNG_HEAP = { maxYoungGenerationSizeMb: 24 }
 
 export interface ThreadOptions extends WorkerOptions {
-  /** Nobody waits for it, so it gets a small young heap and never counts as busy. */
+  /** Nobody waits for it, so it never counts as busy. */
   readonly isUnhurried?: boolean
 }
 
-export function startWorker(script: string, { isUnhurried, ...options }: ThreadOptions): Worker {
-  if (isUnhurried) return new Worker(script, { ...options, resourceLimits: SMALL_YOUNG_HEAP })
+export function startWorker(
+  script: string,
+  { isUnhurried, ...options }: ThreadOptions = {}
+): Worker {
   // First, since a heap is sized as it is made.
-  setFlags(true)
-  const worker = new Worker(script, options)
+  if (!isUnhurried) setFlags(true)
+  const worker = new Worker(script, { ...options, resourceLimits: SMALL_YOUNG_HEAP })
+  if (isUnhurried) return worker
   // Processor time, since on a full machine a thread that only waits for its turn is never idle.
   let earlier = [0, 0]
   const look = ({ user, system }: NodeJS.CpuUsage): void => {

@@ -1,6 +1,5 @@
 // One worker for several parties, each with a channel of its own.
 import { MessageChannel, type MessagePort, type Worker } from 'node:worker_threads'
-import type { WorkerOptions } from 'node:worker_threads'
 import type { BirpcReturn } from 'birpc'
 import { startWorker } from './heaps.ts'
 import { connect, endOf, failCalls, portToParent } from './thread.ts'
@@ -19,8 +18,8 @@ export class SharedThread {
   readonly #worker: Worker
   readonly #tenants = new Set<(reason: string) => void>()
 
-  constructor(script: string, options: WorkerOptions) {
-    this.#worker = startWorker(script, options)
+  constructor(script: string) {
+    this.#worker = startWorker(script)
     void endOf(this.#worker).then((reason) => this.#tenants.forEach((end) => end(reason)))
   }
 
