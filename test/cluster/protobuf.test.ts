@@ -7,6 +7,7 @@ import { trim } from '../../engine/cluster/kinds/index.ts'
 import { FOUNDATION, generateScenario } from '../conformance/generate/index.ts'
 import { install, put } from '../conformance/stage.ts'
 import { startCluster } from '../lab/index.ts'
+import * as manifests from '../lab/manifests.ts'
 import { minorOf } from '../lab/options.ts'
 import { podsWithEveryField, PREREQUISITES } from '../support/every-field.ts'
 import { sourceFor } from './connect/config.ts'
@@ -14,6 +15,25 @@ import { sourceFor } from './connect/config.ts'
 const GATES = {
   '1.23': [],
   '1.34': ['--feature-gates=ContainerRestartRules=true,ImageVolume=true']
+}
+
+/** All of one length, as replicas are. The first two differ only in what Berth drops, and in node. */
+function lookalikes() {
+  const replica = (i, { cpu = '100m', tier = 'a', claim = 'data-a', data = 'data-a' } = {}) => {
+    const token = `kube-api-access-${i}`
+    const pod = manifests.pod(`like-${i}`, { cpu, labels: { tier }, nodeName: `node-${i}` })
+    Object.assign(pod.spec.containers[0], {
+      env: [{ name: 'INDEX', value: `${i}` }],
+      volumeMounts: [{ name: token, mountPath: '/token' }]
+    })
+    pod.spec.volumes = [
+      { name: data, persistentVolumeClaim: { claimName: claim } },
+      { name: token, projected: { sources: [{ configMap: { name: 'ca' } }] } }
+    ]
+    return pod
+  }
+  const changes = [{}, {}, { cpu: '200m' }, { tier: 'b' }, { claim: 'data-b' }, { data: 'data-b' }]
+  return changes.map((change, i) => replica(i, change))
 }
 
 function decodePods(body, chunkSize = Infinity) {
@@ -51,6 +71,7 @@ describe.each(['1.23', '1.34'])('on %s', (version) => {
     await install(lab.api, objects)
     await install(lab.api, [...nominees, ...probes.filter(({ spec }) => !spec.schedulingGates)])
     for (const pod of podsWithEveryField(minorOf(version))) await put(lab.api, pod)
+    await lab.api.createAll(lookalikes())
     const answer = await request(`${lab.url}/api/v1/pods`, {
       dispatcher: new Agent({ connect: { ca: lab.ca } }),
       headers: { authorization: `Bearer ${lab.token}`, accept: PROTOBUF },
@@ -76,6 +97,12 @@ describe.each(['1.23', '1.34'])('on %s', (version) => {
       expect(decodePods(body, size).map((pod) => trim('Pod', pod))).toEqual(fromJson)
     }
   )
+
+  test('replicas share one decoded spec, though each has a token volume and a node of its own', () => {
+    const [first, second] = decodePods(body).filter(({ metadata }) => /^like-/.test(metadata.name))
+    expect(second.spec.containers).toBe(first.spec.containers)
+    expect([first.spec.nodeName, second.spec.nodeName]).toEqual(['node-0', 'node-1'])
+  })
 
   test('a list that is cut short is no list', () => {
     for (let length = 0; length < body.length - 8; length += 997)

@@ -1,6 +1,6 @@
 // Answers of the API server. Each throws when its bytes are not what they should be.
 import { PbfReader } from 'pbf'
-import { integer, message, one, text } from './decoders.ts'
+import { integer, message, one, text, WITH_LENGTH } from './decoders.ts'
 import { pod } from './pod.ts'
 
 export const PROTOBUF = 'application/vnd.kubernetes.protobuf'
@@ -9,7 +9,6 @@ export const PROTOBUF = 'application/vnd.kubernetes.protobuf'
 const MARK = Buffer.from('k8s\0')
 const CONTENT = 2
 const [LIST_METADATA, LIST_ITEM] = [1, 2]
-const WITH_LENGTH = 2
 /** A field's number and its length. */
 const LONGEST_HEAD = 11
 

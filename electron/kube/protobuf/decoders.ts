@@ -1,9 +1,10 @@
 // Reads the API server's protobuf into the shape of its JSON. A field that is not named is skipped.
 import type { PbfReader } from 'pbf'
+import { passOver, peek, repeating } from './repeats.ts'
 
 export type Decoder = (reader: PbfReader) => unknown
 
-const REMEMBERED = 6
+export const WITH_LENGTH = 2
 
 type Decoded = Record<string, unknown>
 
@@ -12,34 +13,15 @@ export interface Field {
   readonly read: (reader: PbfReader, into: Decoded, name: string) => void
 }
 
-/**
- * Replicas are listed together and repeat most of their bytes, so a part that is the same as one of
- * the last few is not decoded again. Nothing may change what this gives.
- */
-export function repeating(decode: Decoder): Decoder {
-  const known: { readonly bytes: Uint8Array; readonly value: unknown }[] = []
-  let next = 0
-  return (reader) => {
-    const { buf, pos: start } = reader
-    const end = reader.readVarint() + reader.pos
-    for (const { bytes, value } of known) {
-      let at = bytes.length === end - start ? bytes.length : -1
-      while (at > 0 && bytes[at - 1] === buf[start + at - 1]) at--
-      if (at !== 0) continue
-      reader.pos = end
-      return value
-    }
-    reader.pos = start
-    const value = decode(reader)
-    // A copy, since a view would keep its whole page in memory.
-    known[next++ % REMEMBERED] = { bytes: Buffer.from(buf.subarray(start, end)), value }
-    return value
-  }
-}
+type Fields = Readonly<Record<string, Field>>
 
+/** Protobuf has every empty string, which JSON leaves out. */
 export const one = (number: number, decode: Decoder): Field => ({
   number,
-  read: (reader, into, name) => (into[name] = decode(reader))
+  read(reader, into, name) {
+    const value = decode(reader)
+    if (value !== '') into[name] = value
+  }
 })
 
 export const many = (number: number, decode: Decoder): Field => ({
@@ -58,7 +40,7 @@ export function mapOf(number: number, decode: Decoder): Field {
   return {
     number,
     read(reader, into, name) {
-      const { key, value } = entry(reader) as Decoded
+      const { key = '', value = '' } = entry(reader) as Decoded
       const entries = (into[name] ??= {}) as Decoded
       entries[String(key)] = value
     }
@@ -66,9 +48,7 @@ export function mapOf(number: number, decode: Decoder): Field {
 }
 
 /** Without `end`, the message starts with its length, as every one but the outermost does. */
-export function message(
-  fields: Readonly<Record<string, Field>>
-): (reader: PbfReader, end?: number) => Decoded {
+export function message(fields: Fields): (reader: PbfReader, end?: number) => Decoded {
   const names: string[] = []
   const readers: (Field['read'] | undefined)[] = []
   for (const [name, { number, read }] of Object.entries(fields)) {
@@ -78,11 +58,21 @@ export function message(
   return (reader, end = reader.readVarint() + reader.pos) => {
     const decoded: Decoded = {}
     for (let number; (number = reader.nextField(end));) {
-      readers[number]?.(reader, decoded, names[number] ?? '')
+      const read = readers[number]
+      if (read) read(reader, decoded, names[number] ?? '')
+      else if (reader.type === WITH_LENGTH) passOver(reader)
     }
     if (reader.pos !== end || end > reader.length) throw new RangeError('A message is cut short.')
     return decoded
   }
+}
+
+/** A message of which replicas have all in common but the fields that are their `own`. */
+export function replicated(shared: Fields, own: Fields, more?: () => Decoded): Decoder {
+  const readShared = message(shared)
+  const common = repeating((reader) => ({ ...readShared(reader), ...more?.() }))
+  const readOwn = message(own)
+  return (reader) => Object.assign(peek(reader, readOwn), common(reader))
 }
 
 export const text: Decoder = (reader) => reader.readString()
@@ -94,8 +84,8 @@ export const quantity: Decoder = (reader) => quantityMessage(reader).written
 
 const timeMessage = message({ seconds: one(1, integer) })
 
-/** A Date, which spares writing each time out and parsing it again. */
-export const time: Decoder = (reader) => {
+/** A Date, which spares writing each time out and parsing it again. A pod's times are often one. */
+export const time: Decoder = repeating((reader) => {
   const { seconds } = timeMessage(reader)
   return typeof seconds === 'number' ? new Date(seconds * 1000) : undefined
-}
+})

@@ -1,33 +1,36 @@
 // The numbers that the API gives to the fields that a pod's `trim` reads.
+import { SHARED_SPEC } from '../../../engine/cluster/kinds/trim-pod-spec.ts'
 import { boolean, inline, integer, many, mapOf, message, one } from './decoders.ts'
-import { quantity, repeating, text, time } from './decoders.ts'
+import { quantity, replicated, text, time, type Decoder } from './decoders.ts'
+import { peek, repeating } from './repeats.ts'
 
 const named = message({ name: one(1, text) })
 const present = message({})
 
-const metadata = message({
-  name: one(1, text),
-  namespace: one(3, text),
-  uid: one(5, text),
-  resourceVersion: one(6, text),
-  creationTimestamp: one(8, time),
-  deletionTimestamp: one(9, time),
-  deletionGracePeriodSeconds: one(10, integer),
-  labels: mapOf(11, text),
-  annotations: mapOf(12, text),
-  ownerReferences: many(
-    13,
-    repeating(
-      message({
-        kind: one(1, text),
-        name: one(3, text),
-        uid: one(4, text),
-        apiVersion: one(5, text),
-        controller: one(6, boolean)
-      })
-    )
-  )
+const ownerReference = message({
+  kind: one(1, text),
+  name: one(3, text),
+  uid: one(4, text),
+  apiVersion: one(5, text),
+  controller: one(6, boolean)
 })
+
+const metadata = replicated(
+  {
+    namespace: one(3, text),
+    labels: mapOf(11, text),
+    ownerReferences: many(13, repeating(ownerReference))
+  },
+  {
+    name: one(1, text),
+    uid: one(5, text),
+    resourceVersion: one(6, text),
+    creationTimestamp: one(8, time),
+    deletionTimestamp: one(9, time),
+    deletionGracePeriodSeconds: one(10, integer),
+    annotations: mapOf(12, text)
+  }
+)
 
 const resources = message({ limits: mapOf(1, quantity), requests: mapOf(2, quantity) })
 
@@ -134,20 +137,26 @@ const volumeSource = message({
   image: one(30, message({ reference: one(1, text) }))
 })
 
+const unnamedVolume = message({ source: inline(2, volumeSource) })
+const namedVolume = message({ name: one(1, text), source: inline(2, volumeSource) })
+
+/** Each pod's token volume has a name of its own, which is not kept, and would hide its likeness. */
+const volume: Decoder = (reader) =>
+  Object.keys(peek(reader, unnamedVolume)).length > 0 ? namedVolume(reader) : unnamedVolume(reader)
+
 const resourceClaim = message({
   name: one(1, text),
   resourceClaimName: one(3, text),
   resourceClaimTemplateName: one(4, text)
 })
 
-const spec = message({
-  volumes: many(1, message({ name: one(1, text), source: inline(2, volumeSource) })),
+const specFields = {
+  volumes: many(1, volume),
   containers: many(2, container),
   restartPolicy: one(3, text),
   terminationGracePeriodSeconds: one(4, integer),
   activeDeadlineSeconds: one(5, integer),
   nodeSelector: mapOf(7, text),
-  nodeName: one(10, text),
   hostNetwork: one(11, boolean),
   affinity: one(18, repeating(affinity)),
   schedulerName: one(19, repeating(text)),
@@ -168,7 +177,9 @@ const spec = message({
     message({ name: one(1, text), podGroup: one(2, text), podGroupReplicaKey: one(3, text) })
   ),
   schedulingGroup: one(43, message({ podGroupName: one(1, text) }))
-})
+}
+
+const spec = replicated(specFields, { nodeName: one(10, text) }, () => ({ [SHARED_SPEC]: {} }))
 
 const condition = message({
   type: one(1, repeating(text)),

@@ -163,9 +163,17 @@ const hostNetworkSpec = specReader(true)
 const ordinarySpec = specReader(false)
 const internSpec = internerOfRuns<PodSpec>()
 
-export function trimPodSpec(spec: Raw<Api.V1PodSpec>): PodSpec {
+/** Under this key, specs that are known to differ only in `nodeName` have one `SharedSpec`. */
+export const SHARED_SPEC = Symbol('shared spec')
+
+interface SharedSpec {
+  trimmed?: PodSpec
+}
+
+export function trimPodSpec(spec: Raw<Api.V1PodSpec> & { [SHARED_SPEC]?: SharedSpec }): PodSpec {
+  const shared = spec[SHARED_SPEC] ?? {}
   const read = spec.hostNetwork === true ? hostNetworkSpec : ordinarySpec
-  return internSpec(read(spec) ?? { containers: [] })
+  return (shared.trimmed ??= internSpec(read(spec) ?? { containers: [] }))
 }
 
 /** A drain deletes such a volume's data, so kubectl asks first. */
