@@ -37,7 +37,7 @@ const TIERS = {
   ],
   db: ['file', 'codec', 'tables', 'log'],
   electron: [
-    'backoff.ts installation.ts content-policy.ts',
+    'backoff.ts installation.ts content-policy.ts slow-libraries.ts',
     'api',
     'files',
     'kube',

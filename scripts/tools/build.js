@@ -8,12 +8,13 @@ const stamp = join(root, 'out', '.built')
 /** @returns {number} */
 function newestSource() {
   const inFolders = ['engine', 'db', 'electron', 'renderer'].flatMap((folder) =>
-    readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((name) =>
-      join(folder, name)
+    readdirSync(join(root, folder), { recursive: true, withFileTypes: true }).map(
+      // Not `join`, which would take half of the time of this.
+      ({ parentPath, name }) => `${parentPath}/${name}`
     )
   )
-  const paths = [...inFolders, 'package-lock.json', 'electron.vite.config.ts']
-  return Math.max(...paths.map((path) => statSync(join(root, path)).mtimeMs))
+  const paths = ['package-lock.json', 'electron.vite.config.ts'].map((name) => join(root, name))
+  return Math.max(...[...inFolders, ...paths].map((path) => statSync(path).mtimeMs))
 }
 
 /** @returns {boolean} */

@@ -1,8 +1,7 @@
 // What printers build their text from. They return a string, and their input is already harmless.
 import { styleText } from 'node:util'
 import { formatISO9075 } from 'date-fns/formatISO9075'
-import stringWidth from 'string-width'
-import wrapAnsi from 'wrap-ansi'
+import { stringWidth, wrapAnsi } from '../../slow-libraries.ts'
 
 const GUTTER = 2
 const NARROWEST_COLUMN = 8
@@ -24,7 +23,7 @@ export function paint(style: Parameters<typeof styleText>[0], text: string): str
 }
 
 function fold(text: string, width: number): string[] {
-  return (width === Infinity ? text : wrapAnsi(text, width, { hard: true })).split('\n')
+  return (width === Infinity ? text : wrapAnsi().default(text, width, { hard: true })).split('\n')
 }
 
 /** Prose, folded to the terminal. Not for commands that the user will copy. */
@@ -49,16 +48,17 @@ export function table<Row>(
   rows: readonly Row[],
   width = terminalWidth()
 ): string {
+  const widthOf = stringWidth().default
   const cells = [
     columns.map(({ title }) => paint('bold', title.toUpperCase())),
     ...rows.map((row) => columns.map(({ cell }) => String(cell(row) ?? '-')))
   ]
   const natural = columns.map((_, i) =>
-    cells.reduce((widest, row) => Math.max(widest, stringWidth(row[i] ?? '')), 1)
+    cells.reduce((widest, row) => Math.max(widest, widthOf(row[i] ?? '')), 1)
   )
   const widths = fitWidths(natural, width)
   const pad = (text: string, i: number): string => {
-    const spaces = ' '.repeat(Math.max(0, (widths[i] ?? 0) - stringWidth(text)))
+    const spaces = ' '.repeat(Math.max(0, (widths[i] ?? 0) - widthOf(text)))
     return columns[i]?.alignRight ? spaces + text : text + spaces
   }
   const linesOf = (row: string[]): string[] => {

@@ -1,12 +1,12 @@
 import { once } from 'node:events'
-import { request, type IncomingMessage } from 'node:http'
+import type { IncomingMessage } from 'node:http'
 import net from 'node:net'
 import tls from 'node:tls'
-import { SocksClient } from 'socks'
 import { hostOf, portOf } from '../config/address.ts'
 import { trusting } from '../config/trust.ts'
 import { cannotConnect, KubeFailure } from '../contract/failure.ts'
 import { networkFailure } from './diagnose.ts'
+import { http, socks } from '../../slow-libraries.ts'
 
 export interface Route {
   readonly server: URL
@@ -91,7 +91,7 @@ async function httpTunnel(
       'proxy-authorization': `Basic ${Buffer.from(login).toString('base64')}`
     })
   }
-  const connect = request({
+  const connect = http().request({
     method: 'CONNECT',
     path: host,
     headers,
@@ -109,7 +109,7 @@ async function httpTunnel(
 }
 
 async function socksTunnel(socket: net.Socket, proxy: URL, server: URL): Promise<net.Socket> {
-  const tunnel = await SocksClient.createConnection({
+  const tunnel = await socks().SocksClient.createConnection({
     command: 'connect',
     existing_socket: socket,
     timeout: CONNECT_TIMEOUT,

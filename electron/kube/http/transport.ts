@@ -3,17 +3,18 @@
 // Not undici: it drops a connection after one late ping, so a stalled thread on a slow link loses
 // its download, and it costs each thread 0.1 s and 8 MB to load.
 import { once } from 'node:events'
-import http from 'node:http'
+import type { Agent, IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import http2 from 'node:http2'
 import type { Socket } from 'node:net'
 import type { Duplex, Readable } from 'node:stream'
 import type { TLSSocket } from 'node:tls'
+import { http } from '../../slow-libraries.ts'
 import { codeOf } from '../contract/failure.ts'
 import { dial, type Route } from './dial.ts'
 
 export interface Answer {
   readonly status: number
-  readonly headers: http.IncomingHttpHeaders
+  readonly headers: IncomingHttpHeaders
   readonly body: Readable
   /** Once the body has ended. An HTTP/2 stream whose connection closes ends with no error. */
   wasCut(): boolean
@@ -40,7 +41,7 @@ export class Transport {
   /** Each with the number of its open streams. */
   readonly #sessions = new Map<http2.ClientHttp2Session, number>()
   #dialling?: Promise<void>
-  #agent?: http.Agent
+  #agent?: Agent
 
   constructor(route: Route, onHeard: () => void) {
     this.#route = route
@@ -123,8 +124,8 @@ export class Transport {
     if (this.#closed.signal.aborted) session.destroy()
   }
 
-  #newAgent(): http.Agent {
-    const agent = new http.Agent({ keepAlive: true, maxFreeSockets: 2, timeout: 5000 })
+  #newAgent(): Agent {
+    const agent = new (http().Agent)({ keepAlive: true, maxFreeSockets: 2, timeout: 5000 })
     agent.createConnection = (_, done?: (error: Error | null, socket: Duplex) => void) => {
       dial(this.#route, ['http/1.1'], this.#closed.signal).then(
         (socket) => done?.(null, socket),
@@ -136,15 +137,15 @@ export class Transport {
   }
 
   async #getOverHttp1(
-    agent: http.Agent,
+    agent: Agent,
     path: string,
     headers: Headers,
     signal: AbortSignal
   ): Promise<Answer> {
     const host = this.#route.server.host
-    const request = http.get({ agent, path, signal, headers: { ...headers, host } })
+    const request = http().get({ agent, path, signal, headers: { ...headers, host } })
     request.on('error', ignore)
-    const [body] = (await once(request, 'response')) as [http.IncomingMessage]
+    const [body] = (await once(request, 'response')) as [IncomingMessage]
     body.on('error', ignore)
     return {
       status: body.statusCode ?? 0,
