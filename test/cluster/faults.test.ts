@@ -2,7 +2,7 @@ import { constants } from 'node:http2'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import type { WatchOptions } from '../../electron/kube/index.ts'
+import { listOnce, type WatchOptions } from '../../electron/kube/index.ts'
 import { startCluster, waitFor, type Cluster } from '../lab/index.ts'
 import { node, pod } from '../lab/manifests.ts'
 import { plugin, sourceFor, writeInto, type Entries } from './connect/config.ts'
@@ -320,6 +320,20 @@ test('a 410 on a page starts the list again, and at last asks for it whole', asy
   // The later pages of so short a list have far fewer than 100 items.
   const short = expect.stringMatching(/^\d\d?$/)
   expect(asked.map((url) => url.searchParams.get('limit'))).toEqual(['2', short, '2', short, null])
+})
+
+test('a single list that begins again holds no pod that has gone meanwhile', async () => {
+  await lab.api.createAll([pod('a-gone'), pod('a-kept')])
+  using proxy = await FaultProxy.start(lab)
+  const laterPage = (url: URL) => listOf('pods')(url) && url.searchParams.has('continue')
+  proxy.intercept(laterPage, ({ refuse }) =>
+    lab.api.delete('Pod', 'a-gone').then(() => refuse(410))
+  )
+  const source = sourceFor(lab, { via: proxy })
+  const { objects } = await listOnce({ source, timing: { pageSizes: [1, 100] } })
+  const names = objects.filter(({ kind }) => kind === 'Pod').map(({ name }) => name)
+  expect(names).toEqual((await lab.api.list('Pod')).map(({ metadata }) => metadata.name))
+  expect(names).not.toContain('a-gone')
 })
 
 test('a 429 is waited out for as long as Retry-After asks', async () => {
