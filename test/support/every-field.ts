@@ -105,6 +105,7 @@ const status = {
   startTime: at(0),
   conditions: [
     { type: 'Ready', status: 'False', reason: 'r', message: 'm', lastTransitionTime: at(3) },
+    { type: 'Initialized', status: 'True' },
     { type: 'PodScheduled', status: 'True' }
   ],
   initContainerStatuses: [{ name: 'first', state: { terminated: terminated(0) } }],

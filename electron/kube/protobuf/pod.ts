@@ -1,7 +1,8 @@
 // The numbers that the API gives to the fields that a pod's `trim` reads.
+import { POD_CONDITIONS } from '../../../engine/cluster/kinds/pod.ts'
 import { SHARED_SPEC } from '../../../engine/cluster/kinds/trim-pod-spec.ts'
 import { boolean, inline, integer, many, mapOf, message, one } from './decoders.ts'
-import { quantity, replicated, text, time, type Decoder } from './decoders.ts'
+import { quantity, replicated, text, time, WITH_LENGTH, type Decoder } from './decoders.ts'
 import { peek, repeating } from './repeats.ts'
 
 const named = message({ name: one(1, text) })
@@ -181,13 +182,23 @@ const specFields = {
 
 const spec = replicated(specFields, { nodeName: one(10, text) }, () => ({ [SHARED_SPEC]: {} }))
 
-const condition = message({
-  type: one(1, repeating(text)),
+const conditionType = repeating(text)
+
+const keptCondition = message({
+  type: one(1, conditionType),
   status: one(2, text),
   lastTransitionTime: one(4, time),
   reason: one(5, text),
   message: one(6, text)
 })
+
+/** The server writes a condition's type first. */
+const isDropped: Decoder = (reader) =>
+  reader.nextField(reader.readVarint() + reader.pos) === 1 &&
+  !POD_CONDITIONS.includes(conditionType(reader) as string)
+
+const condition: Decoder = (reader) =>
+  peek(reader, isDropped) ? reader.skip(WITH_LENGTH) : keptCondition(reader)
 
 const termination = message({
   exitCode: one(1, integer),

@@ -78,7 +78,9 @@ export function isFinished(pod: Pod): boolean {
   return pod.phase === 'Succeeded' || pod.phase === 'Failed'
 }
 
-const podConditions = conditions(['PodScheduled', 'Ready', 'DisruptionTarget', 'PodResizePending'])
+export const POD_CONDITIONS = ['PodScheduled', 'Ready', 'DisruptionTarget', 'PodResizePending']
+
+const podConditions = conditions(POD_CONDITIONS)
 
 // A termination's message is the container's own output, which may hold anything.
 const termination = shape<Termination, Api.V1ContainerStateTerminated>({
