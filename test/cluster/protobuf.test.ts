@@ -4,6 +4,7 @@ import { request, Agent } from 'undici'
 import { listOnce } from '../../electron/kube/index.ts'
 import { PodListDecoder, PROTOBUF } from '../../electron/kube/protobuf/answers.ts'
 import { trim } from '../../engine/cluster/kinds/index.ts'
+import { SHARED_SPEC } from '../../engine/cluster/kinds/trim-pod-spec.ts'
 import { FOUNDATION, generateScenario } from '../conformance/generate/index.ts'
 import { install, put } from '../conformance/stage.ts'
 import { startCluster } from '../lab/index.ts'
@@ -17,7 +18,7 @@ const GATES = {
   '1.34': ['--feature-gates=ContainerRestartRules=true,ImageVolume=true']
 }
 
-/** All of one length, as replicas are. The first two differ only in what Berth drops, and in node. */
+/** All of one length, as replicas are. The first 20 differ only in node and in what Berth drops. */
 function lookalikes() {
   const replica = (i, { cpu = '100m', tier = 'a', claim = 'data-a', data = 'data-a' } = {}) => {
     const token = `kube-api-access-${i}`
@@ -32,8 +33,8 @@ function lookalikes() {
     ]
     return pod
   }
-  const changes = [{}, {}, { cpu: '200m' }, { tier: 'b' }, { claim: 'data-b' }, { data: 'data-b' }]
-  return changes.map((change, i) => replica(i, change))
+  const changes = [{ cpu: '200m' }, { tier: 'b' }, { claim: 'data-b' }, { data: 'data-b' }]
+  return [...Array(20).fill({}), ...changes].map((change, i) => replica(10 + i, change))
 }
 
 function decodePods(body, chunkSize = Infinity) {
@@ -52,6 +53,7 @@ function namesMissed(pods) {
       ? value
       : new Proxy(value, {
           get(target, name) {
+            if (name === SHARED_SPEC) return undefined
             ;(target[name] === undefined ? asked : found).add(name)
             return spied(target[name])
           }
@@ -99,9 +101,11 @@ describe.each(['1.23', '1.34'])('on %s', (version) => {
   )
 
   test('replicas share one decoded spec, though each has a token volume and a node of its own', () => {
-    const [first, second] = decodePods(body).filter(({ metadata }) => /^like-/.test(metadata.name))
+    const [first, second] = decodePods(body).filter(({ metadata }) =>
+      /^like-2[89]/.test(metadata.name)
+    )
     expect(second.spec.containers).toBe(first.spec.containers)
-    expect([first.spec.nodeName, second.spec.nodeName]).toEqual(['node-0', 'node-1'])
+    expect([first.spec.nodeName, second.spec.nodeName]).toEqual(['node-28', 'node-29'])
   })
 
   test('a list that is cut short is no list', () => {

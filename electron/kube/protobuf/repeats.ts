@@ -2,6 +2,8 @@
 import type { PbfReader } from 'pbf'
 
 const REMEMBERED = 6
+/** After this many new parts in a row, as among Jobs, only one in as many is worth remembering. */
+const PATIENCE = 16
 
 interface Known<T> {
   readonly length: number
@@ -22,16 +24,22 @@ export function passOver(reader: PbfReader): void {
   reader.pos += length
 }
 
-/** Decodes what comes next, and leaves it to be read again. */
-export function peek<T>(reader: PbfReader, decode: (reader: PbfReader) => T): T {
-  const [start, outer] = [reader.pos, passed]
-  passed = undefined
+function noting<T>(notes: typeof passed, reader: PbfReader, decode: (reader: PbfReader) => T): T {
+  const outer = passed
+  passed = notes
   try {
     return decode(reader)
   } finally {
-    reader.pos = start
     passed = outer
   }
+}
+
+/** Decodes what comes next, and leaves it to be read again. */
+export function peek<T>(reader: PbfReader, decode: (reader: PbfReader) => T): T {
+  const { pos } = reader
+  const value = noting(undefined, reader, decode)
+  reader.pos = pos
+  return value
 }
 
 /** `bounds` has the start and the end of each stretch that the value depends on. */
@@ -62,24 +70,21 @@ function isAt(view: DataView, start: number, { words, bytes }: Known<unknown>): 
 export function repeating<T>(decode: (reader: PbfReader) => T): (reader: PbfReader) => T {
   const known: Known<T>[] = []
   let next = 0
+  let newInARow = 0
   return (reader) => {
     const { dataView: view, pos: start } = reader
     const end = reader.readVarint() + reader.pos
     for (const each of known) {
       if (each.length !== end - start || !isAt(view, start, each)) continue
       reader.pos = end
+      newInARow = 0
       return each.value
     }
     reader.pos = start
-    const outer = passed
-    const bounds = (passed = [start])
-    try {
-      const value = decode(reader)
-      bounds.push(end)
-      known[next++ % REMEMBERED] = knownFrom(view, bounds, value)
-      return value
-    } finally {
-      passed = outer
-    }
+    const isWorthIt = ++newInARow < PATIENCE || newInARow % PATIENCE === 0
+    const bounds = isWorthIt ? [start] : undefined
+    const value = noting(bounds, reader, decode)
+    if (bounds) known[next++ % REMEMBERED] = knownFrom(view, [...bounds, end], value)
+    return value
   }
 }
