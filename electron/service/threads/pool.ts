@@ -67,8 +67,11 @@ export class Pool<T extends Pooled> {
     return this.#members.size === 0
   }
 
-  get hasFreeThread(): boolean {
-    return [...this.#members].some(({ job }) => !job)
+  /** One is free, or is only getting ready for upkeep, which is brief. */
+  get isSoonFree(): boolean {
+    return [...this.#members].some(
+      ({ job, stage }) => !job || (job.isUpkeep && stage === 'reading')
+    )
   }
 
   run<Value>(work: (thread: T) => Promise<Value>, options: JobOptions): Promise<Value> {
