@@ -101,10 +101,15 @@ const sizeOf = (_id: number, { size }: Cached<unknown>): number => size + 100
 export class Decoder {
   readonly #jsonOf: (id: number) => string
   readonly #templates = new Recent<number, Cached<Fill>>(2 ** 21, sizeOf)
-  readonly #values = new Recent<number, Cached<unknown>>(2 ** 25, sizeOf)
+  readonly #values = new Recent<number, Cached<unknown>>(2 ** 21, sizeOf)
 
   constructor(jsonOf: (id: number) => string) {
     this.#jsonOf = jsonOf
+  }
+
+  /** The cache outlives the objects that it served, so a small cluster must have a small one. */
+  sizeFor(objects: number): void {
+    this.#values.allow(Math.min(2 ** 25, 200 * objects))
   }
 
   decode(body: Buffer, identity: Identity, time: Time, deleted: boolean): Decoded {

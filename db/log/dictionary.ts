@@ -38,7 +38,7 @@ export class DictionaryReader {
 /** Stores each distinct JSON text once, for as long as some version uses it. */
 export class DictionaryWriter {
   readonly #sql: Connection
-  readonly #ids = new Recent<string, number>(2 ** 24, (json) => json.length + 100)
+  readonly #ids = new Recent<string, number>(2 ** 21, (json) => json.length + 100)
   /** Counts reach the disk once a transaction, however many versions share an entry. */
   readonly #uses = new Map<number, number>()
   #lastId: number
@@ -46,6 +46,11 @@ export class DictionaryWriter {
   constructor(sql: Connection) {
     this.#sql = sql
     this.#lastId = sql.value<number>('SELECT lastEntry FROM state') ?? 0
+  }
+
+  /** A large cluster's node names recur seldom, and thirty small ones cannot each have 16 MB. */
+  sizeFor(objects: number): void {
+    this.#ids.allow(Math.min(2 ** 24, 200 * objects))
   }
 
   readonly use = (json: string): number => {

@@ -186,8 +186,10 @@ export class LogWriter {
     if (sequence === undefined) ofKind.delete(uid)
     else ofKind.set(uid, sequence)
     this.#aliveCount += ofKind.size
-    if (this.#aliveCount > 2 * this.#cacheSizedFor)
-      sizeCache(this.#sql.database, (this.#cacheSizedFor = this.#aliveCount))
+    if (this.#aliveCount <= 2 * this.#cacheSizedFor) return
+    this.#cacheSizedFor = this.#aliveCount
+    sizeCache(this.#sql.database, this.#aliveCount)
+    this.#dictionary.sizeFor(this.#aliveCount)
   }
 
   #loadAlive(): void {

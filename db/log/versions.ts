@@ -48,6 +48,7 @@ export class Versions {
 
   /** In the order given. All must exist. */
   *many(sequences: readonly number[]): Generator<RecordedChange> {
+    this.#decoder.sizeFor(sequences.length)
     for (let start = 0; start < sequences.length; start += BATCH) {
       const batch = sequences.slice(start, start + BATCH)
       const rows = this.sql.rows<Row>(MANY, JSON.stringify(batch))

@@ -4,7 +4,7 @@
  * keeps, took a tenth of the time of recording.
  */
 export class Recent<Key, Value> {
-  readonly #half: number
+  #half: number
   readonly #weigh: (key: Key, value: Value) => number
   readonly #onDrop: ((value: Value) => void) | undefined
   #young = new Map<Key, Value>()
@@ -19,6 +19,11 @@ export class Recent<Key, Value> {
     this.#onDrop = onDrop
     this.#half = maxWeight / 2
     this.#weigh = weigh
+  }
+
+  /** Raises the limit, and never lowers it. */
+  allow(maxWeight: number): void {
+    this.#half = Math.max(this.#half, maxWeight / 2)
   }
 
   get(key: Key): Value | undefined {
