@@ -31,8 +31,8 @@ export class QuestionThreads {
     const { history, scheduling, bulk } = this.#pools
     // The past has no recording thread, and its look-ups go with the other quick ones.
     if (place === 'recording' || place === 'history') return history
-    // That thread has the state, or is reading it, which a new one would have to do again.
-    return place === 'bulk' || (scheduling.isEmpty && bulk.isSoonFree) ? bulk : scheduling
+    // A free thread has the state already, which a new one would first have to read.
+    return place === 'bulk' || (scheduling.isEmpty && bulk.hasFreeThread) ? bulk : scheduling
   }
 
   /** `prepare` runs once a thread is free, so that the present is not old by then. */

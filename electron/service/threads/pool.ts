@@ -67,11 +67,8 @@ export class Pool<T extends Pooled> {
     return this.#members.size === 0
   }
 
-  /** One is free, or is only getting ready for upkeep, which is brief. */
-  get isSoonFree(): boolean {
-    return [...this.#members].some(
-      ({ job, stage }) => !job || (job.isUpkeep && stage === 'reading')
-    )
+  get hasFreeThread(): boolean {
+    return [...this.#members].some(({ job }) => !job)
   }
 
   run<Value>(work: (thread: T) => Promise<Value>, options: JobOptions): Promise<Value> {

@@ -56,19 +56,6 @@ test('a job behind a long one gets a second thread, and the next waits until one
   expect(third.thread).toBe(threads[2])
 })
 
-test('a thread that reads its state for upkeep is soon free, and one that answers is not', async () => {
-  const [forUpkeep, forPerson] = [scene(), scene()]
-  const soonFree = () => [forUpkeep, forPerson].map(({ pool }) => pool.isSoonFree)
-  const jobs = [forUpkeep.start(3000, true), forPerson.start(3000)]
-  await pass(1000)
-  expect(soonFree()).toEqual([true, false])
-  await pass(3000)
-  expect(soonFree()).toEqual([false, false])
-  for (const job of jobs) job.finish('done')
-  await pass(1)
-  expect(soonFree()).toEqual([true, true])
-})
-
 test('a job that is left while it waits never starts', async () => {
   const { start } = scene()
   const [first, second] = [start(), start()]
