@@ -1,4 +1,5 @@
 import { Recent } from '../../engine/cluster/values/recent.ts'
+import { cacheLimit } from '../codec/decoder.ts'
 import { hashOf } from '../codec/identity.ts'
 import { malformed } from '../file/errors.ts'
 import type { Connection } from '../file/connection.ts'
@@ -6,6 +7,7 @@ import type { Connection } from '../file/connection.ts'
 type Entry = [id: number, json: string, hash: number]
 
 const MOST_AHEAD = 256
+const MOST_CACHED = 2 ** 24
 
 /** Reads ahead while entries are wanted in the order that they were written, as a list's are. */
 export class DictionaryReader {
@@ -38,7 +40,7 @@ export class DictionaryReader {
 /** Stores each distinct JSON text once, for as long as some version uses it. */
 export class DictionaryWriter {
   readonly #sql: Connection
-  readonly #ids = new Recent<string, number>(2 ** 21, (json) => json.length + 100)
+  readonly #ids = new Recent<string, number>(MOST_CACHED, (json) => json.length + 100)
   /** Counts reach the disk once a transaction, however many versions share an entry. */
   readonly #uses = new Map<number, number>()
   #lastId: number
@@ -48,9 +50,8 @@ export class DictionaryWriter {
     this.#lastId = sql.value<number>('SELECT lastEntry FROM state') ?? 0
   }
 
-  /** A large cluster's node names recur seldom, and thirty small ones cannot each have 16 MB. */
   sizeFor(objects: number): void {
-    this.#ids.allow(Math.min(2 ** 24, 200 * objects))
+    this.#ids.setLimit(cacheLimit(objects, MOST_CACHED))
   }
 
   readonly use = (json: string): number => {

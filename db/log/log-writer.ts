@@ -190,6 +190,7 @@ export class LogWriter {
     this.#cacheSizedFor = this.#aliveCount
     sizeCache(this.#sql.database, this.#aliveCount)
     this.#dictionary.sizeFor(this.#aliveCount)
+    this.versions.sizeFor(this.#aliveCount)
   }
 
   #loadAlive(): void {

@@ -41,6 +41,11 @@ export class Versions {
     this.#decoder = new Decoder(new DictionaryReader(sql).jsonOf)
   }
 
+  /** Fits its cache to a cluster of this many objects. Untold, it takes the cluster for a large one. */
+  sizeFor(objects: number): void {
+    this.#decoder.sizeFor(objects)
+  }
+
   one(sequence: number): RecordedChange | undefined {
     const row = this.sql.row<Row>(ONE, sequence)
     return row && this.#decode(row)
@@ -48,7 +53,6 @@ export class Versions {
 
   /** In the order given. All must exist. */
   *many(sequences: readonly number[]): Generator<RecordedChange> {
-    this.#decoder.sizeFor(sequences.length)
     for (let start = 0; start < sequences.length; start += BATCH) {
       const batch = sequences.slice(start, start + BATCH)
       const rows = this.sql.rows<Row>(MANY, JSON.stringify(batch))

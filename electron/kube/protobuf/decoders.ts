@@ -15,7 +15,7 @@ export interface Field {
 
 type Fields = Readonly<Record<string, Field>>
 
-/** Protobuf has every empty string, which JSON leaves out. */
+/** Drops an empty string, which protobuf writes and JSON leaves out. */
 export const one = (number: number, decode: Decoder): Field => ({
   number,
   read(reader, into, name) {
@@ -84,7 +84,7 @@ export const quantity: Decoder = (reader) => quantityMessage(reader).written
 
 const timeMessage = message({ seconds: one(1, integer) })
 
-/** A Date, which spares writing each time out and parsing it again. A pod's times are often one. */
+/** A Date, which spares writing each time out and parsing it again. A pod's times often repeat. */
 export const time: Decoder = repeating((reader) => {
   const { seconds } = timeMessage(reader)
   return typeof seconds === 'number' ? new Date(seconds * 1000) : undefined

@@ -197,6 +197,7 @@ const isDropped: Decoder = (reader) =>
   reader.nextField(reader.readVarint() + reader.pos) === 1 &&
   !POD_CONDITIONS.includes(conditionType(reader) as string)
 
+/** Gives undefined for one that `trim` would drop. */
 const condition: Decoder = (reader) =>
   peek(reader, isDropped) ? reader.skip(WITH_LENGTH) : keptCondition(reader)
 

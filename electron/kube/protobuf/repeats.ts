@@ -2,7 +2,7 @@
 import type { PbfReader } from 'pbf'
 
 const REMEMBERED = 6
-/** After this many new parts in a row, as among Jobs, only one in as many is worth remembering. */
+/** Remembering is wasted where nothing repeats, so after 16 new parts only every 16th is kept. */
 const PATIENCE = 16
 
 interface Known<T> {

@@ -32,7 +32,7 @@ export function keepNewObjectsYoung(): void {
 /** V8 would give each thread up to 200 MB for new objects, and many clusters have many threads. */
 const SMALL_YOUNG_HEAP = { maxYoungGenerationSizeMb: 24 }
 
-export interface ThreadOptions extends WorkerOptions {
+export interface ThreadOptions extends Pick<WorkerOptions, 'workerData'> {
   /** Nobody waits for it, so it never counts as busy. */
   readonly isUnhurried?: boolean
 }

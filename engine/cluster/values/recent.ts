@@ -21,9 +21,8 @@ export class Recent<Key, Value> {
     this.#weigh = weigh
   }
 
-  /** Raises the limit, and never lowers it. */
-  allow(maxWeight: number): void {
-    this.#half = Math.max(this.#half, maxWeight / 2)
+  setLimit(maxWeight: number): void {
+    this.#half = maxWeight / 2
   }
 
   get(key: Key): Value | undefined {

@@ -7,15 +7,11 @@ function keptOf(recent) {
   return keys.toReversed().findIndex((key) => recent.get(key) === undefined)
 }
 
-test.each([
-  [undefined, 20],
-  [200, 200],
-  [2, 20]
-])(
-  'a cache of 20 that is allowed %s keeps at least half of %d, and hardly more than all',
-  (allowed, limit) => {
+test.each([4, 20, 200])(
+  'a cache whose limit becomes %d keeps from half to about all of that',
+  (limit) => {
     const recent = new Recent(20, () => 1)
-    if (allowed) recent.allow(allowed)
+    recent.setLimit(limit)
     const kept = keptOf(recent)
     expect(kept).toBeGreaterThanOrEqual(limit / 2)
     expect(kept).toBeLessThanOrEqual(limit + 2)
