@@ -20,6 +20,9 @@ export interface Listing {
   readonly clockOffset: number
 }
 
+/** For each page, the server also counts all that is left, so fewer pages cost it less. */
+const PAGE_SIZES = [500, 10_000] as const
+
 function currentContext(source: KubeconfigSource): string {
   const { current, contexts, files, warnings } = loadKubeconfig(source)
   if (current) return current
@@ -40,7 +43,7 @@ export async function listOnce(options: ListOptions): Promise<Listing> {
   let failure: BerthError | undefined
   const ignore = (): void => undefined
   const watch: ClusterWatch = new ClusterWatch(
-    { ...options, context, follow: false },
+    { ...options, context, follow: false, timing: { pageSizes: PAGE_SIZES, ...options.timing } },
     {
       server: (facts) => (server = facts),
       list: (scope, objects) => lists.set(scope, objects),
