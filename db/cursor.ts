@@ -56,7 +56,6 @@ export class SnapshotCursor {
       this.#step(position.snapshot, position.sequence, sequence)
     } else {
       const alive = aliveAt(sql, sequence)
-      this.#versions.sizeFor(alive.length)
       position = { snapshot: new Snapshot(info), sequence, size: alive.length }
       for (const { object } of known(this.#versions.many(alive))) position.snapshot.put(object)
     }

@@ -95,27 +95,17 @@ interface Cached<T> {
   readonly size: number
 }
 
-const MOST_CACHED = 2 ** 25
-
-/** In characters. A cache outlives the objects that it served, and small clusters may be many. */
-export function cacheLimit(objects: number, most: number): number {
-  return Math.min(most, Math.max(2 ** 21, 200 * objects))
-}
-
 const sizeOf = (_id: number, { size }: Cached<unknown>): number => size + 100
 
 /** Dictionary ids are never reused, so what is cached here never goes stale. */
 export class Decoder {
   readonly #jsonOf: (id: number) => string
   readonly #templates = new Recent<number, Cached<Fill>>(2 ** 21, sizeOf)
-  readonly #values = new Recent<number, Cached<unknown>>(MOST_CACHED, sizeOf)
+  /** Room for a small cluster's whole state, which is rebuilt often where history is short. */
+  readonly #values = new Recent<number, Cached<unknown>>(2 ** 25, sizeOf)
 
   constructor(jsonOf: (id: number) => string) {
     this.#jsonOf = jsonOf
-  }
-
-  sizeFor(objects: number): void {
-    this.#values.setLimit(cacheLimit(objects, MOST_CACHED))
   }
 
   decode(body: Buffer, identity: Identity, time: Time, deleted: boolean): Decoded {

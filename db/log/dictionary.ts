@@ -1,5 +1,4 @@
 import { Recent } from '../../engine/cluster/values/recent.ts'
-import { cacheLimit } from '../codec/decoder.ts'
 import { hashOf } from '../codec/identity.ts'
 import { malformed } from '../file/errors.ts'
 import type { Connection } from '../file/connection.ts'
@@ -7,7 +6,8 @@ import type { Connection } from '../file/connection.ts'
 type Entry = [id: number, json: string, hash: number]
 
 const MOST_AHEAD = 256
-const MOST_CACHED = 2 ** 24
+/** In characters. */
+const [LEAST_CACHED, MOST_CACHED] = [2 ** 21, 2 ** 24]
 
 /** Reads ahead while entries are wanted in the order that they were written, as a list's are. */
 export class DictionaryReader {
@@ -40,7 +40,7 @@ export class DictionaryReader {
 /** Stores each distinct JSON text once, for as long as some version uses it. */
 export class DictionaryWriter {
   readonly #sql: Connection
-  readonly #ids = new Recent<string, number>(MOST_CACHED, (json) => json.length + 100)
+  readonly #ids = new Recent<string, number>(LEAST_CACHED, (json) => json.length + 100)
   /** Counts reach the disk once a transaction, however many versions share an entry. */
   readonly #uses = new Map<number, number>()
   #lastId: number
@@ -50,8 +50,9 @@ export class DictionaryWriter {
     this.#lastId = sql.value<number>('SELECT lastEntry FROM state') ?? 0
   }
 
+  /** A large cluster needs a large cache, and thirty small ones cannot each have one. */
   sizeFor(objects: number): void {
-    this.#ids.setLimit(cacheLimit(objects, MOST_CACHED))
+    this.#ids.setLimit(Math.min(MOST_CACHED, Math.max(LEAST_CACHED, 200 * objects)))
   }
 
   readonly use = (json: string): number => {

@@ -190,7 +190,6 @@ export class LogWriter {
     this.#cacheSizedFor = this.#aliveCount
     sizeCache(this.#sql.database, this.#aliveCount)
     this.#dictionary.sizeFor(this.#aliveCount)
-    this.versions.sizeFor(this.#aliveCount)
   }
 
   #loadAlive(): void {

@@ -41,11 +41,6 @@ export class Versions {
     this.#decoder = new Decoder(new DictionaryReader(sql).jsonOf)
   }
 
-  /** Fits its cache to a cluster of this many objects. Untold, it takes the cluster for a large one. */
-  sizeFor(objects: number): void {
-    this.#decoder.sizeFor(objects)
-  }
-
   one(sequence: number): RecordedChange | undefined {
     const row = this.sql.row<Row>(ONE, sequence)
     return row && this.#decode(row)
