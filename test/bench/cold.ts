@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { scratchFolder } from '../lab/index.ts'
 import * as manifests from '../lab/manifests.ts'
 import { BERTH, isolatedEnvironment, startRecorder } from '../support/berth.ts'
-import { median, report, resident } from './measure.ts'
+import { collectServerGarbage, median, report, resident } from './measure.ts'
 
 const RUNS = 3
 const RECORDER_AGE = 45_000
@@ -39,8 +39,7 @@ const middle = (runs, figure) => median(runs.map((run) => run[figure]))
 /** Gives its seconds. */
 async function fromCold(cluster, why, against, when) {
   async function measure(program) {
-    // The server's own collection takes 4 s of processor time, and would fall to one run or the other.
-    await cluster.api.request('GET', '/debug/pprof/heap?gc=1')
+    await collectServerGarbage(cluster)
     return runCommand(why, program)
   }
   const [ours, theirs] = [[], []]

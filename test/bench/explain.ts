@@ -6,7 +6,15 @@ import { schedule } from '../../engine/scheduler/index.ts'
 import { Snapshot } from '../../engine/cluster/snapshot/snapshot.ts'
 import { trim } from '../../engine/cluster/kinds/index.ts'
 import * as manifests from '../lab/manifests.ts'
-import { median, medianOf, metric, report, resident, timed } from './measure.ts'
+import {
+  collectServerGarbage,
+  median,
+  medianOf,
+  metric,
+  report,
+  resident,
+  timed
+} from './measure.ts'
 import { HOSTNAME, nodeName, ZONE } from './objects.ts'
 
 const WARM_UP = 5
@@ -102,6 +110,7 @@ async function queueView(snapshot, pendingPods) {
 export async function explain(cluster, size, scheduler) {
   const { info, objects } = await listOnce({ source: { path: cluster.kubeconfigPath, env: {} } })
   const snapshot = new Snapshot(info, objects)
+  await collectServerGarbage(cluster)
   const ours = (constrained) =>
     warmMedian((run) => {
       const pod = trim('Pod', probe(constrained, run))

@@ -43,3 +43,7 @@ export function report(work, value, unit, baseline) {
     baseline === undefined ? '| ' : `${rounded(baseline)} ${unit} | ${rounded(value / baseline)}`
   console.log(`| ${work} | ${rounded(value)} ${unit} | ${against} |`)
 }
+
+/** That takes 4 s of processor time, which would otherwise fall to whatever is measured next. */
+export const collectServerGarbage = (cluster) =>
+  cluster.api.request('GET', '/debug/pprof/heap?gc=1')
