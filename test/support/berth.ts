@@ -78,7 +78,9 @@ export async function startRecorder({ kubeconfig, dataDir, contexts = [], args =
     ['record', '--kubeconfig', kubeconfig, '--data-dir', dataDir, ...named, ...args],
     options
   )
-  await run.printed(new RegExp(`(?:: recording [^]*?){${Math.max(1, contexts.length)}}`))
+  // Each part ends where the next begins, or too few of thirty would take minutes to rule out.
+  const untilRecording = '(?:(?!: recording )[^])*: recording '
+  await run.printed(new RegExp(`^(?:${untilRecording}){${Math.max(1, contexts.length)}}`))
   return run
 }
 
