@@ -32,7 +32,7 @@ export function keepNewObjectsYoung(): void {
 /** V8 would give each thread up to 200 MB for new objects, and many clusters have many threads. */
 const SMALL_YOUNG_HEAP = { maxYoungGenerationSizeMb: 24 }
 
-export interface ThreadOptions extends Pick<WorkerOptions, 'workerData'> {
+export interface ThreadOptions extends WorkerOptions {
   /** Nobody waits for it, so it never counts as busy. */
   readonly isUnhurried?: boolean
 }
@@ -43,7 +43,7 @@ export function startWorker(
 ): Worker {
   // First, since a heap is sized as it is made.
   if (!isUnhurried) setFlags(true)
-  const worker = new Worker(script, { ...options, resourceLimits: SMALL_YOUNG_HEAP })
+  const worker = new Worker(script, { resourceLimits: SMALL_YOUNG_HEAP, ...options })
   if (isUnhurried) return worker
   // Processor time, since on a full machine a thread that only waits for its turn is never idle.
   let earlier = [0, 0]
