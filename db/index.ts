@@ -1,5 +1,6 @@
 export type { SnapshotCursor } from './cursor.ts'
 export { HistoryError, type HistoryFault } from './file/errors.ts'
+export { loadSqlite } from './file/open.ts'
 export { exportHistory } from './export.ts'
 export { HISTORY_EXTENSION, historyFile, latestHistory, listHistories } from './folder.ts'
 export type { HistoryEntry } from './folder.ts'

@@ -9,6 +9,11 @@ import { limitWal } from './wal.ts'
 
 export const IN_MEMORY = ':memory:'
 
+/** Loads the addon into this thread, which the first connection would otherwise do. */
+export function loadSqlite(): void {
+  new Database(IN_MEMORY).close()
+}
+
 /** Closes the database when `use` throws. */
 function guarded<T>(database: Database.Database, use: (database: Database.Database) => T): T {
   try {

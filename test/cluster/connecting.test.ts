@@ -4,10 +4,10 @@ import { once } from 'node:events'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import http from 'node:http'
 import { join } from 'node:path'
-import { Worker } from 'node:worker_threads'
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { listOnce, loadKubeconfig, readSchedulerMetrics } from '../../electron/kube/index.ts'
+import { Thread } from '../../electron/service/threads/thread.ts'
 import { controlPlaneFolder } from '../../scripts/tools/control-plane.js'
 import { createCredentials } from '../lab/credentials.ts'
 import { endWithThisProcess, startCluster, waitFor, type Cluster } from '../lab/index.ts'
@@ -148,10 +148,12 @@ describe('exec plugins', () => {
     const threads = [1, 2, 3].map(() => {
       const { exec } = plugin(lab, { token: lab.token }, script)
       const workerData = sourceFor(lab, { user: { exec } })
-      return new Worker(new URL('connect/list-in-thread.ts', import.meta.url), { workerData })
+      return new Thread(join(import.meta.dirname, 'connect/list-in-thread.ts'), { workerData }, {})
     })
-    const versions = await Promise.all(threads.map((thread) => once(thread, 'message')))
-    expect(versions.flat()).toEqual(Array(3).fill('v1.34.3'))
+    const versions = await Promise.all(
+      threads.map((thread) => thread.remote.version().finally(() => thread.terminate()))
+    )
+    expect(versions).toEqual(Array(3).fill('v1.34.3'))
     expect(readFileSync(log, 'utf8')).toBe('in\nout\n'.repeat(3))
   })
 

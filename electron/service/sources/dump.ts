@@ -27,9 +27,7 @@ export class Dump implements ListedSource {
   static async open(request: FilesRequest): Promise<Dump> {
     const paths = [...new Set(request.paths.map((path) => resolve(path)))]
     const workerData: FilesRequest = { ...request, paths }
-    // Dumps are few, so each may have V8's own young heap, in which large questions are quicker.
-    const options = { workerData, resourceLimits: {} }
-    const thread = new Thread<FilesFunctions>(threadScript('files-thread'), options, {})
+    const thread = new Thread<FilesFunctions>(threadScript('files-thread'), { workerData }, {})
     try {
       return new Dump(paths, thread, valueOf(await thread.remote.read()))
     } catch (error) {

@@ -22,7 +22,7 @@ export class QuestionThread {
   #holder: RemoteHolder | undefined
   #usageAt: Time | null = null
 
-  constructor(progress: (progress: Progress) => void, options: ThreadOptions = {}) {
+  constructor(progress: (progress: Progress) => void, options: ThreadOptions) {
     this.#thread = new Thread(threadScript('question-thread'), options, { progress })
     this.ended = this.#thread.ended
     void this.ended.then(() => this.#leaveHolder())

@@ -9,16 +9,21 @@ import { QuestionThread, type RemoteHolder } from './question-thread.ts'
 
 export const placeOf = ({ name, params }: Question): RunsOn => whereItRuns(questions[name], params)
 
-const startThread = (progress: (progress: Progress) => void): QuestionThread =>
-  new QuestionThread(progress)
+interface Needs {
+  /** While so, the thread that finds why workloads wait is kept for a person. */
+  readonly isLikelyAsked?: () => boolean
+  /** Small clusters may be many, so their threads save memory rather than time. */
+  readonly isSmall?: () => boolean
+}
 
 /** The threads that answer for one source, a pool for each sort of question. */
 export class QuestionThreads {
   readonly #pools: Record<Exclude<RunsOn, 'recording'>, Pool<QuestionThread>>
   #holderIsFree: Promise<unknown> = Promise.resolve()
 
-  /** While `isLikelyAsked`, the thread that finds why workloads wait is kept for a person. */
-  constructor(isLikelyAsked?: () => boolean) {
+  constructor({ isLikelyAsked, isSmall }: Needs = {}) {
+    const startThread = (progress: (progress: Progress) => void): QuestionThread =>
+      new QuestionThread(progress, { hasSmallYoungHeap: isSmall?.() })
     this.#pools = {
       history: new Pool(startThread),
       scheduling: new Pool(startThread),

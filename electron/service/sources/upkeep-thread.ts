@@ -10,6 +10,7 @@ import { QuestionThread } from './question-thread.ts'
 const IDLE_LIMIT = 30_000
 /** One job that never ended would hold up those of every other cluster. */
 const LONGEST_JOB = 600_000
+const THREAD_OPTIONS = { isUnhurried: true, hasSmallYoungHeap: true }
 
 export interface UpkeepJob {
   readonly question: Question
@@ -34,7 +35,7 @@ class UpkeepThread {
       if (signal.aborted) throw cancelled()
       this.#forgetLastJob()
       const startedAt = performance.now()
-      const thread = (this.#thread ??= new QuestionThread(() => undefined, { isUnhurried: true }))
+      const thread = (this.#thread ??= new QuestionThread(() => undefined, THREAD_OPTIONS))
       const end = (): void => void this.#end()
       let deadline = setTimeout(end, LONGEST_JOB).unref()
       signal.addEventListener('abort', end)

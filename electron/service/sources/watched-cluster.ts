@@ -30,10 +30,11 @@ export class WatchedCluster implements ListedSource {
   readonly supervisor: Supervisor
   status: RecordingStatus
   figures: RecordingFigures | undefined
-  /** Someone may ask why a pod waits at any time, and a large state takes seconds to rebuild. */
-  readonly #threads = new QuestionThreads(
-    () => this.supervisor.isLarge && this.figures?.hasWaitingPod === true
-  )
+  readonly #threads = new QuestionThreads({
+    // Someone may ask why a pod waits at any time, and a large state takes seconds to rebuild.
+    isLikelyAsked: () => this.supervisor.isLarge && this.figures?.hasWaitingPod === true,
+    isSmall: () => !this.supervisor.isLarge
+  })
   readonly learner = new ProfileLearner({
     history: () => this.#beingWritten(),
     keep: (learned) => void this.supervisor.thread?.remote.learn.asEvent(learned)

@@ -29,21 +29,23 @@ export function keepNewObjectsYoung(): void {
   setFlagsFromString('--no-allocation-site-pretenuring')
 }
 
-/** V8 would give each thread up to 200 MB for new objects, and many clusters have many threads. */
 const SMALL_YOUNG_HEAP = { maxYoungGenerationSizeMb: 24 }
 
 export interface ThreadOptions extends WorkerOptions {
   /** Nobody waits for it, so it never counts as busy. */
   readonly isUnhurried?: boolean
+  /** V8 gives a thread up to 200 MB for new objects, which is quicker, but too much for many threads. */
+  readonly hasSmallYoungHeap?: boolean
 }
 
-export function startWorker(
+export function workerWithHeap(
   script: string,
-  { isUnhurried, ...options }: ThreadOptions = {}
+  { isUnhurried, hasSmallYoungHeap, ...options }: ThreadOptions
 ): Worker {
   // First, since a heap is sized as it is made.
   if (!isUnhurried) setFlags(true)
-  const worker = new Worker(script, { resourceLimits: SMALL_YOUNG_HEAP, ...options })
+  const resourceLimits = hasSmallYoungHeap ? SMALL_YOUNG_HEAP : undefined
+  const worker = new Worker(script, { ...options, resourceLimits })
   if (isUnhurried) return worker
   // Processor time, since on a full machine a thread that only waits for its turn is never idle.
   let earlier = [0, 0]

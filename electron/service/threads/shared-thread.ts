@@ -1,8 +1,8 @@
 // One worker for several parties, each with a channel of its own.
-import { MessageChannel, type MessagePort, type Worker } from 'node:worker_threads'
+import { MessageChannel, type MessagePort } from 'node:worker_threads'
 import type { BirpcReturn } from 'birpc'
-import { startWorker } from './heaps.ts'
-import { connect, endOf, failCalls, portToParent } from './thread.ts'
+import { connect, failCalls } from './thread.ts'
+import { portToParent, startWorker, type StartedWorker } from './worker.ts'
 
 export interface Tenant<Remote extends object> {
   readonly remote: BirpcReturn<Remote, object>
@@ -15,12 +15,12 @@ export interface Tenant<Remote extends object> {
 }
 
 export class SharedThread {
-  readonly #worker: Worker
+  readonly #started: StartedWorker
   readonly #tenants = new Set<(reason: string) => void>()
 
   constructor(script: string) {
-    this.#worker = startWorker(script)
-    void endOf(this.#worker).then((reason) => this.#tenants.forEach((end) => end(reason)))
+    this.#started = startWorker(script, { hasSmallYoungHeap: true })
+    void this.#started.ended.then((reason) => this.#tenants.forEach((end) => end(reason)))
   }
 
   /** 0 once it has ended, or is ending. */
@@ -38,13 +38,13 @@ export class SharedThread {
       failCalls(remote, reason)
       resolve(reason)
     }
-    const terminate = async (): Promise<void> => void (await this.#worker.terminate())
+    const { worker, terminate } = this.#started
     const leave = async (): Promise<void> => {
       end('it was stopped')
       if (this.size === 0) await terminate()
     }
     this.#tenants.add(end)
-    this.#worker.postMessage({ data, port }, [port])
+    worker.postMessage({ data, port }, [port])
     return { remote, ended, leave, terminate }
   }
 }

@@ -1,4 +1,5 @@
-import { parentPort, workerData } from 'node:worker_threads'
+import { workerData } from 'node:worker_threads'
 import { listOnce } from '../../../electron/kube/index.ts'
+import { connectToParent } from '../../../electron/service/threads/thread.ts'
 
-parentPort!.postMessage((await listOnce({ source: workerData })).info.version)
+connectToParent({ version: async () => (await listOnce({ source: workerData })).info.version })
