@@ -3,6 +3,7 @@ import type { Access, ClusterInfo, ClusterObject } from '../../engine/cluster/ki
 import { ClusterWatch, type WatchOptions } from './cluster-watch.ts'
 import { loadKubeconfig, type KubeconfigSource } from './kubeconfig.ts'
 import type { Scope, ServerFacts } from './contract/sink.ts'
+import { DEFAULT_TIMING } from './watch/timing.ts'
 
 export interface ListOptions extends Omit<WatchOptions, 'context' | 'follow'> {
   /** The current one when absent. */
@@ -21,7 +22,7 @@ export interface Listing {
 }
 
 /** For each page, the server also counts all that is left, so fewer pages cost it less. */
-const PAGE_SIZES = [500, 10_000] as const
+const PAGE_SIZES = [DEFAULT_TIMING.pageSizes[0], 10_000] as const
 
 function currentContext(source: KubeconfigSource): string {
   const { current, contexts, files, warnings } = loadKubeconfig(source)

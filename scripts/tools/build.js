@@ -9,7 +9,7 @@ const stamp = join(root, 'out', '.built')
 function newestSource() {
   const inFolders = ['engine', 'db', 'electron', 'renderer'].flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true, withFileTypes: true }).map(
-      // Not `join`, which would take half of the time of this.
+      // Not `join`, which would add 3 ms to every command.
       ({ parentPath, name }) => `${parentPath}/${name}`
     )
   )

@@ -42,19 +42,21 @@ export function startBerth(
   const ended = once(child, 'close').then(([code]) => {
     run.code = code
   })
-  const printed = (pattern, stream = 'stdout') =>
-    waitFor(`berth to print ${pattern}`, () => {
-      const match = pattern.exec(run[stream])
-      if (!match && run.code !== undefined)
+  const until = (what, find) =>
+    waitFor(`berth to ${what}`, () => {
+      const found = find()
+      if (!found && run.code !== undefined)
         throw new Error(`berth ended:\n${run.stdout}${run.stderr}`)
-      return match
+      return found
     })
+  const printed = (pattern, stream = 'stdout') =>
+    until(`print ${pattern}`, () => pattern.exec(run[stream]))
   const stop = async (signal = 'SIGTERM') => {
     child.kill(signal)
     await ended
     return run.code
   }
-  return Object.assign(run, { ended, printed, stop })
+  return Object.assign(run, { ended, until, printed, stop })
 }
 
 /** Gives `{code, stdout, stderr}`. */
@@ -78,9 +80,8 @@ export async function startRecorder({ kubeconfig, dataDir, contexts = [], args =
     ['record', '--kubeconfig', kubeconfig, '--data-dir', dataDir, ...named, ...args],
     options
   )
-  // Each part ends where the next begins, or too few of thirty would take minutes to rule out.
-  const untilRecording = '(?:(?!: recording )[^])*: recording '
-  await run.printed(new RegExp(`^(?:${untilRecording}){${Math.max(1, contexts.length)}}`))
+  const recording = () => run.stdout.split(': recording ').length - 1
+  await run.until('record every context', () => recording() >= Math.max(1, contexts.length))
   return run
 }
 

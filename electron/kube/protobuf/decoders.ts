@@ -1,8 +1,6 @@
 // Reads the API server's protobuf into the shape of its JSON. A field that is not named is skipped.
 import type { PbfReader } from 'pbf'
-import { passOver, peek, repeating } from './repeats.ts'
-
-export type Decoder = (reader: PbfReader) => unknown
+import { passOver, peek, repeating, type Decoder } from './repeats.ts'
 
 export const WITH_LENGTH = 2
 
@@ -68,9 +66,8 @@ export function message(fields: Fields): (reader: PbfReader, end?: number) => De
 }
 
 /** A message of which replicas have all in common but the fields that are their `own`. */
-export function replicated(shared: Fields, own: Fields, more?: () => Decoded): Decoder {
-  const readShared = message(shared)
-  const common = repeating((reader) => ({ ...readShared(reader), ...more?.() }))
+export function replicated(shared: Decoder<Decoded>, own: Fields): Decoder {
+  const common = repeating(shared)
   const readOwn = message(own)
   return (reader) => Object.assign(peek(reader, readOwn), common(reader))
 }

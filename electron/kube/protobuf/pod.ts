@@ -2,8 +2,8 @@
 import { POD_CONDITIONS } from '../../../engine/cluster/kinds/pod.ts'
 import { SHARED_SPEC } from '../../../engine/cluster/kinds/trim-pod-spec.ts'
 import { boolean, inline, integer, many, mapOf, message, one } from './decoders.ts'
-import { quantity, replicated, text, time, WITH_LENGTH, type Decoder } from './decoders.ts'
-import { peek, repeating } from './repeats.ts'
+import { quantity, replicated, text, time, WITH_LENGTH } from './decoders.ts'
+import { peek, repeating, type Decoder } from './repeats.ts'
 
 const named = message({ name: one(1, text) })
 const present = message({})
@@ -17,11 +17,11 @@ const ownerReference = message({
 })
 
 const metadata = replicated(
-  {
+  message({
     namespace: one(3, text),
     labels: mapOf(11, text),
     ownerReferences: many(13, repeating(ownerReference))
-  },
+  }),
   {
     name: one(1, text),
     uid: one(5, text),
@@ -180,7 +180,10 @@ const specFields = {
   schedulingGroup: one(43, message({ podGroupName: one(1, text) }))
 }
 
-const spec = replicated(specFields, { nodeName: one(10, text) }, () => ({ [SHARED_SPEC]: {} }))
+const sharedSpec = message(specFields)
+const spec = replicated((reader) => ({ ...sharedSpec(reader), [SHARED_SPEC]: {} }), {
+  nodeName: one(10, text)
+})
 
 const conditionType = repeating(text)
 

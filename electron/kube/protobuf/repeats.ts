@@ -1,6 +1,8 @@
 // Replicas are listed together and repeat most of their bytes, so what repeats is decoded once.
 import type { PbfReader } from 'pbf'
 
+export type Decoder<T = unknown> = (reader: PbfReader) => T
+
 const REMEMBERED = 6
 /** Remembering is wasted where nothing repeats, so after 16 new parts only every 16th is kept. */
 const PATIENCE = 16
@@ -24,7 +26,7 @@ export function passOver(reader: PbfReader): void {
   reader.pos += length
 }
 
-function noting<T>(notes: typeof passed, reader: PbfReader, decode: (reader: PbfReader) => T): T {
+function noting<T>(notes: typeof passed, reader: PbfReader, decode: Decoder<T>): T {
   const outer = passed
   passed = notes
   try {
@@ -35,7 +37,7 @@ function noting<T>(notes: typeof passed, reader: PbfReader, decode: (reader: Pbf
 }
 
 /** Decodes what comes next, and leaves it to be read again. */
-export function peek<T>(reader: PbfReader, decode: (reader: PbfReader) => T): T {
+export function peek<T>(reader: PbfReader, decode: Decoder<T>): T {
   const { pos } = reader
   const value = noting(undefined, reader, decode)
   reader.pos = pos
@@ -67,7 +69,7 @@ function isAt(view: DataView, start: number, { words, bytes }: Known<unknown>): 
  * Gives the value of one of the last few parts again, if this one differs from it only in what
  * `decode` passed over. Nothing may change what this gives.
  */
-export function repeating<T>(decode: (reader: PbfReader) => T): (reader: PbfReader) => T {
+export function repeating<T>(decode: Decoder<T>): Decoder<T> {
   const known: Known<T>[] = []
   let next = 0
   let newInARow = 0

@@ -48,7 +48,7 @@ test('a message that differs from an earlier one in any kept byte is decoded ane
   const kept = ({ name, size }) => ({ name, size })
   await fc.assert(
     fc.property(fc.array(change, { maxLength: 20 }), (changes) => {
-      const decode = replicated(shared, own)
+      const decode = replicated(message(shared), own)
       for (const each of [base, ...changes.map((changed) => ({ ...base, ...changed }))]) {
         const { id, label, parts, again } = each
         expect(decode(encoded(each))).toEqual({
@@ -64,7 +64,7 @@ test('a message that differs from an earlier one in any kept byte is decoded ane
 })
 
 test('one that differs only in its own fields and in unread ones shares the rest', () => {
-  const decode = replicated(shared, own)
+  const decode = replicated(message(shared), own)
   const other = { ...base, id: 'b', unread: 'zz', parts: [first, { ...first, unread: 'zz' }] }
   expect(decode(encoded(other)).parts).toBe(decode(encoded(base)).parts)
 })
