@@ -10,6 +10,7 @@ import type { FilesRequest } from '../moments/files-moment.ts'
 import { HistoryFile } from '../sources/history-file.ts'
 import { StoredCluster } from '../sources/stored-cluster.ts'
 import { RemoteRecorder } from '../sources/remote-recorder.ts'
+import { threadsHaveLoaded } from '../threads/worker.ts'
 import { SettingsStore } from './settings-store.ts'
 import type { RecorderAccess } from '../../api/settings.ts'
 import { withNames } from './names.ts'
@@ -191,5 +192,6 @@ export class Fleet {
     const inFiles = [...this.#recorded.values(), ...this.#dumps.values()]
     const parts = [this.contexts, ...this.recorders, ...inFiles]
     await Promise.all(parts.map((part) => part.close()))
+    await threadsHaveLoaded()
   }
 }

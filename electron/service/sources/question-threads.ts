@@ -10,7 +10,7 @@ import { QuestionThread, type RemoteHolder } from './question-thread.ts'
 export const placeOf = ({ name, params }: Question): RunsOn => whereItRuns(questions[name], params)
 
 interface Needs {
-  /** While so, the thread that finds why workloads wait is kept for a person. */
+  /** While true, the thread that finds why workloads wait is kept for a person. */
   readonly isLikelyAsked?: () => boolean
   /** Small clusters may be many, so their threads save memory rather than time. */
   readonly isSmall?: () => boolean

@@ -34,7 +34,7 @@ const SMALL_YOUNG_HEAP = { maxYoungGenerationSizeMb: 24 }
 export interface ThreadOptions extends WorkerOptions {
   /** Nobody waits for it, so it never counts as busy. */
   readonly isUnhurried?: boolean
-  /** V8 gives a thread up to 200 MB for new objects, which is quicker, but too much for many threads. */
+  /** 24 MB for new objects instead of up to 200: slower, but many threads fit. */
   readonly hasSmallYoungHeap?: boolean
 }
 

@@ -13,7 +13,15 @@ export interface StartedWorker {
   readonly terminate: () => Promise<void>
 }
 
-/** The script calls `portToParent` before it posts anything. */
+/** Ending a thread while it loads SQLite aborts the whole process. */
+const loading = new Set<Promise<unknown>>()
+
+/** For before the process exits, which ends every thread. */
+export async function threadsHaveLoaded(): Promise<void> {
+  await Promise.all(loading)
+}
+
+/** The script must call `portToParent` first: `terminate` waits for its message. */
 export function startWorker(script: string, options: ThreadOptions): StartedWorker {
   // Node strips types with WebAssembly, and V8 13.6 can free such code while another thread uses it.
   if (script.endsWith('.ts')) setFlagsFromString('--no-wasm-code-gc')
@@ -21,10 +29,11 @@ export function startWorker(script: string, options: ThreadOptions): StartedWork
   let reason = 'it was stopped'
   worker.on('error', (error) => (reason = messageOf(error)))
   const ended = new Promise<string>((resolve) => worker.once('exit', () => resolve(reason)))
-  const hasLoaded = new Promise((resolve) => worker.once('message', resolve))
+  const loaded = Promise.race([new Promise((resolve) => worker.once('message', resolve)), ended])
+  loading.add(loaded)
+  void loaded.then(() => loading.delete(loaded))
   const terminate = async (): Promise<void> => {
-    // A thread that is ended while it loads SQLite takes the whole process with it.
-    await Promise.race([hasLoaded, ended])
+    await loaded
     await worker.terminate()
   }
   return { worker, ended, terminate }
@@ -42,7 +51,7 @@ function yieldToWindow(): void {
   }
 }
 
-/** The worker's own end. From here on, it may be ended at any time. */
+/** The worker's side. Loads SQLite, then tells the parent that it is safe to terminate. */
 export function portToParent(): MessagePort {
   if (!parentPort) throw new Error('This module runs only in a worker thread.')
   yieldToWindow()

@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { Service } from '../../../electron/service/service.ts'
 import { Thread } from '../../../electron/service/threads/thread.ts'
+import { scratchFolder } from '../../lab/index.ts'
 
 function start(name) {
   const stage = new Int32Array(new SharedArrayBuffer(4))
@@ -18,6 +20,16 @@ test.each([
   await thread.terminate()
   expect(Atomics.load(stage, 0)).toBe(2)
   expect(await thread.ended).toBe('it was stopped')
+})
+
+test('a service closes only once every thread has loaded SQLite, since the process may exit next', async () => {
+  const source = { env: { HOME: scratchFolder().path, KUBECONFIG: '/nowhere' } }
+  const service = new Service({ dataDir: scratchFolder().path, source, picker: {} })
+  await service.call('clusters', {})
+  const { stage, thread } = start('slow-loading-thread.ts')
+  await service.close()
+  expect(Atomics.load(stage, 0)).toBe(2)
+  await thread.terminate()
 })
 
 test('a thread that fails to start can be ended, and tells why it failed', async () => {
