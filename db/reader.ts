@@ -22,7 +22,7 @@ import type { Connection } from './file/connection.ts'
 import { verifyChecksum } from './file/checksum.ts'
 import { bytesOnDisk } from './file/disk.ts'
 import { openForReading } from './file/open.ts'
-import { aliveAt } from './log/alive.ts'
+import { aliveAt, aliveAtLastCheckpoint } from './log/alive.ts'
 import { sequenceAt, sequencesOf, timeOf, type Period } from './tables/clock.ts'
 import {
   eventsAbout,
@@ -98,6 +98,11 @@ export class HistoryReader {
 
   bytes(): number {
     return bytesOnDisk(this.sql.file)
+  }
+
+  /** The number of objects lately, which costs no rebuild. 0 if they were not counted. */
+  roughSize(): number {
+    return this.#read(aliveAtLastCheckpoint)
   }
 
   /** The last change at or before a time. Before the range, its `firstSequence`. */

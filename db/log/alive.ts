@@ -28,6 +28,14 @@ function readCheckpoint(alive: Buffer): number[] {
   return sequences
 }
 
+/** How many objects were alive at the last checkpoint, or 0 without one. */
+export function aliveAtLastCheckpoint(sql: Connection): number {
+  const alive = sql.value<Buffer>(
+    'SELECT alive FROM checkpoints WHERE sequence = (SELECT max(sequence) FROM checkpoints)'
+  )
+  return alive ? readCheckpoint(alive).length : 0
+}
+
 export interface Difference {
   /** Versions that were true at the end and not at the start, in order. */
   readonly begun: number[]

@@ -12,21 +12,44 @@ type LastKnown = Pick<
   'version' | 'dataAt' | 'blindspots' | 'optionalKinds' | 'problem'
 >
 
-/** What a history file last knew of its cluster. */
-export function lastKnown(path: string): LastKnown {
+function readOnce<T>(
+  path: string,
+  read: (history: HistoryReader) => T,
+  orElse: (error: unknown) => T
+): T {
   let history: HistoryReader | undefined
   try {
     history = HistoryReader.open(path)
-    const to = history.range()?.to
-    if (to === undefined) return NO_STATUS
-    const { version = null, blindspots, optionalKinds } = history.infoAt(to)
-    return { version, blindspots, optionalKinds, dataAt: to, problem: null }
+    return read(history)
   } catch (error) {
-    const nextStep = 'The file is left as it is.'
-    return { ...NO_STATUS, problem: { cause: messageOf(error), nextStep } }
+    return orElse(error)
   } finally {
     history?.close()
   }
+}
+
+function statusAtEnd(history: HistoryReader): LastKnown {
+  const to = history.range()?.to
+  if (to === undefined) return NO_STATUS
+  const { version = null, blindspots, optionalKinds } = history.infoAt(to)
+  return { version, blindspots, optionalKinds, dataAt: to, problem: null }
+}
+
+/** What a history file last knew of its cluster. */
+export function lastKnown(path: string): LastKnown {
+  return readOnce(path, statusAtEnd, (error) => ({
+    ...NO_STATUS,
+    problem: { cause: messageOf(error), nextStep: 'The file is left as it is.' }
+  }))
+}
+
+/** 0 for a file that cannot be read, which its recording reports. */
+export function lastSize(path: string): number {
+  return readOnce(
+    path,
+    (history) => history.roughSize(),
+    () => 0
+  )
 }
 
 /** History with nothing to connect to: the sample, an opened file, or a cluster that is gone. */

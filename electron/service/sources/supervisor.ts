@@ -38,18 +38,22 @@ async function close(tenant: Tenant<RecordingFunctions>): Promise<void> {
 export class Supervisor {
   /** Undefined between a crash and the restart. */
   thread: Tenant<RecordingFunctions> | undefined
-  isLarge = false
+  isLarge: boolean
   readonly #threads: RecordingThreads
   readonly #stopping = new AbortController()
   readonly #running: Promise<void>
   #closing: Promise<void> | undefined
-  #isAlone = false
+  #isAlone: boolean
 
+  /** `lastSize` is its objects in history, so that a large cluster need not move once it lists. */
   constructor(
     threads: RecordingThreads,
     options: () => RecordingOptions,
+    lastSize: number,
     listener: SupervisedListener
   ) {
+    this.isLarge = lastSize > MOST_OBJECTS_SHARING
+    this.#isAlone = this.isLarge
     this.#threads = threads
     this.#running = this.#run(options, listener)
   }

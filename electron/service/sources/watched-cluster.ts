@@ -9,7 +9,7 @@ import type { Question } from '../questions/answer.ts'
 import { NO_STATUS, type ListedSource } from './source.ts'
 import { HistoryFile } from './history-file.ts'
 import { ProfileLearner } from './profile-learner.ts'
-import { lastKnown } from './stored-cluster.ts'
+import { lastKnown, lastSize } from './stored-cluster.ts'
 import type { RecordingFigures, RecordingStatus } from '../recording/reports.ts'
 import type { RecordingOptions } from '../recording/served-recording.ts'
 import type { QuestionThread } from './question-thread.ts'
@@ -52,6 +52,7 @@ export class WatchedCluster implements ListedSource {
     const { dataDir, context } = options
     const file = latestHistory(dataDir, context)
     const known = file ? lastKnown(file) : NO_STATUS
+    const size = file ? lastSize(file) : 0
     this.options = options
     this.#history = file ? new HistoryFile(file) : undefined
     this.#recordedAt = known.dataAt
@@ -68,7 +69,7 @@ export class WatchedCluster implements ListedSource {
       this.#adopt(status)
       notify({ type: 'clusters' })
     }
-    this.supervisor = new Supervisor(threads, () => this.options, {
+    this.supervisor = new Supervisor(threads, () => this.options, size, {
       status: update,
       figures: (figures) => {
         this.figures = figures

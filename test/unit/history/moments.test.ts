@@ -134,6 +134,14 @@ test('moments on either side of checkpoints are whole, after each step of prunin
   expect(() => reader.snapshotAt(6500)).toThrow(/older than the oldest/)
 })
 
+test('the rough size is what was alive at the last checkpoint, and 0 before the first', () => {
+  const writer = openWriter()
+  const reader = openReader(writer.file)
+  expect(reader.roughSize()).toBe(0)
+  const changes = fill(writer, new ChangeStream({ pods: 90 }), 5000)
+  expect(reader.roughSize()).toBe(aliveAfter(changes.slice(0, 4000)).length)
+})
+
 test('a nearby moment moves the same snapshot, and leaves alone what did not change', () => {
   const writer = openWriter(':memory:')
   const stream = new ChangeStream({ pods: 60 })

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { Supervisor } from '../../../electron/service/sources/supervisor.ts'
 
 /** A thread that several share, whose one tenant reports a first list of `expected` objects. */
-function listing(expected, hasOthers) {
+function listing(expected, hasOthers, lastSize) {
   const steps = []
   const threads = {
     withRoom: () => thread('shared'),
@@ -19,15 +19,16 @@ function listing(expected, hasOthers) {
     }
   })
   const listener = { status: () => undefined, crashed: () => steps.push('crashed') }
-  return { steps, supervisor: new Supervisor(threads, () => ({}), listener) }
+  return { steps, supervisor: new Supervisor(threads, () => ({}), lastSize, listener) }
 }
 
 test.each([
-  ['a small cluster stays', 5000, true, ['shared', 'stop']],
-  ['a large one moves out', 150_000, true, ['shared', 'stop', 'own', 'stop']],
-  ['a large one that is alone stays', 150_000, false, ['shared', 'stop']]
-])('%s', async (_name, expected, hasOthers, steps) => {
-  const scene = listing(expected, hasOthers)
+  ['a small cluster stays', 5000, true, 5000, ['shared', 'stop']],
+  ['a large one moves out', 150_000, true, 0, ['shared', 'stop', 'own', 'stop']],
+  ['a large one that is alone stays', 150_000, false, 0, ['shared', 'stop']],
+  ['one that was large in its history never shares', 150_000, true, 150_000, ['own', 'stop']]
+])('%s', async (_name, expected, hasOthers, lastSize, steps) => {
+  const scene = listing(expected, hasOthers, lastSize)
   await new Promise(setImmediate)
   await scene.supervisor.stop()
   expect(scene.steps).toEqual(steps)
