@@ -6,6 +6,9 @@ import { model, node, pod, snapshotOf } from '../support/builders.ts'
 import { medianOf, report, timed } from './measure.ts'
 import { times } from './objects.ts'
 
+/** The small preemption takes 15 to 50 ms, too uneven for a median of fewer. */
+const RUNS = 9
+
 const nodesOf = (count) =>
   times(count, (i) =>
     node(`node-${i}`, { cpu: 16, labels: { 'topology.kubernetes.io/zone': `zone-${i % 3}` } })
@@ -45,7 +48,7 @@ function budgetedPods(nodes) {
 
 async function compare(work, nodes, make, run) {
   const taken = (size) =>
-    medianOf(3, () => {
+    medianOf(RUNS, () => {
       const snapshot = make(size)
       return timed(() => run(snapshot))
     })

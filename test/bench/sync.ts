@@ -8,7 +8,7 @@ import { scratchFolder, waitFor } from '../lab/index.ts'
 import { BERTH, berthJson, startRecorder } from '../support/berth.ts'
 import { ADDON_LISTS } from './addons.ts'
 import { berthIn } from './cold.ts'
-import { report, resident, timed } from './measure.ts'
+import { collectServerGarbage, medianOf, report, resident, timed } from './measure.ts'
 import { servedRecorder } from './served.ts'
 
 // The kinds of which the benchmark's cluster has more than a few.
@@ -79,6 +79,13 @@ async function timeToOverview(cluster, dataDir, check) {
 
 const seconds = async (work) => (await timed(work)) / 1000
 
+/** For work so short that one garbage collection of the server can double it. */
+const undisturbed = (cluster, measure) =>
+  medianOf(3, async () => {
+    await collectServerGarbage(cluster)
+    return measure()
+  })
+
 async function record({ kubeconfigPath: kubeconfig }, program) {
   const dataDir = scratchFolder().path
   const command = [process.execPath, program]
@@ -120,13 +127,15 @@ export async function sync(cluster, size, scheduler, { skipKubectl, against }) {
   )
   report('Its peak', memory[1], 'MB')
   report('Two minutes later, against kube-scheduler', memory[2], 'MB', scheduler.memory)
-  const past = await seconds(() =>
-    berthJson(['pending', '--history', '--data-dir', dataDir, '--at', at])
+  const past = await undisturbed(cluster, () =>
+    seconds(() => berthJson(['pending', '--history', '--data-dir', dataDir, '--at', at]))
   )
   report('The cluster at a past moment, against first sync', past, 's', first)
   report(
     'Reopening, against first sync',
-    await timeToOverview(cluster, dataDir, ({ pods }) => pods >= size.pods),
+    await undisturbed(cluster, () =>
+      timeToOverview(cluster, dataDir, ({ pods }) => pods >= size.pods)
+    ),
     's',
     first
   )
