@@ -4,6 +4,7 @@ import { app, dialog, ipcMain, nativeTheme, powerMonitor } from 'electron'
 import { messageOf } from '../../engine/errors.ts'
 import { loginShellEnvironment } from '../kube/login-shell.ts'
 import { Service } from '../service/service.ts'
+import { threadsHaveLoaded } from '../service/threads/worker.ts'
 import { DROP_CHANNEL } from './channels.ts'
 import { nativeFilePicker } from './dialogs.ts'
 import { dataDir, flags } from './launch-flags.ts'
@@ -111,7 +112,7 @@ if (app.requestSingleInstanceLock({ ...flags })) {
   started.catch((error: unknown) => {
     console.error(messageOf(error))
     dialog.showErrorBox('Berth cannot start', messageOf(error))
-    app.exit(1)
+    void threadsHaveLoaded().then(() => app.exit(1))
   })
 } else {
   app.quit()
